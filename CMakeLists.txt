@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(gridlens VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+option(GRIDLENS_TESTS "Build the tests" ON)
+
+include(third_party/dependencies.cmake)
+include(cmake/parts.cmake)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+foreach(part base ptx model source cpu gpu analysis pipeline render ui cli)
+  add_subdirectory(app/${part})
+endforeach()
+
+if(GRIDLENS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+gridlens_part(analysis USES gridlens_model)

@@ -1,0 +1,1 @@
+gridlens_part(base USES fmt::fmt)

@@ -1,0 +1,1 @@
+gridlens_part(cpu USES gridlens_model TBB::tbb)

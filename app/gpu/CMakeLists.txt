@@ -1,0 +1,1 @@
+gridlens_part(gpu USES gridlens_model)

@@ -1,0 +1,1 @@
+gridlens_part(model USES gridlens_ptx)

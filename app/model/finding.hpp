@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/element_set.hpp"
+#include "ptx/type.hpp"
+
+namespace gridlens {
+
+enum class FindingKind : uint8_t {
+  InvalidLaunch,
+  OutOfBounds,
+  Misaligned,
+  InvalidPointer,
+  Unwritten,
+  Race,
+  UninitializedRead,
+  BarrierDivergence,
+  WrongValue,
+  Assertion,
+  EndlessLoop,
+  BadCopy,
+  Uncoalesced,
+  BankConflict,
+  IdleThreads
+};
+
+enum class Severity : uint8_t { Error, Warning, Note };
+
+// One thing wrong with a launch, however often it happened.
+struct Finding {
+  FindingKind kind = FindingKind::InvalidLaunch;
+  Severity severity = Severity::Error;
+  std::optional<ptx::Space> space;
+  int array = -1;  // Index into Trace::arrays.
+  std::string buffer;
+  std::string file;
+  std::vector<int> lines;  // The line to look at first comes first.
+  ElementSet elements;
+  std::optional<uint32_t> thread;  // One that shows it.
+  std::string title;               // One sentence with this launch's numbers.
+  std::string explanation;         // By whom, and the likely cause.
+};
+
+}  // namespace gridlens

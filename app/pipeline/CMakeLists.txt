@@ -1,0 +1,1 @@
+gridlens_part(pipeline USES gridlens_source gridlens_cpu gridlens_gpu gridlens_analysis)

@@ -1,0 +1,1 @@
+gridlens_part(ptx USES gridlens_base)

@@ -1,0 +1,1 @@
+gridlens_part(render USES gridlens_model imgui glad::glad)

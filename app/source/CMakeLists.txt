@@ -1,0 +1,1 @@
+gridlens_part(source USES gridlens_model CUDA::nvrtc)

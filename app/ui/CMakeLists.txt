@@ -1,0 +1,1 @@
+gridlens_part(ui USES gridlens_pipeline gridlens_render glfw)

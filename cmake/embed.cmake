@@ -1,0 +1,11 @@
+# Writes OUTPUT, a C++ file whose FUNCTION returns the names and contents of FILES.
+set(text "#include \"base/embedded.hpp\"\nnamespace gridlens {\nEmbeddedFiles ${FUNCTION}() {\n")
+string(APPEND text "static constexpr EmbeddedFile files[] = {\n")
+foreach(path IN LISTS FILES)
+  cmake_path(GET path FILENAME name)
+  file(SIZE ${path} size)
+  file(READ ${path} hex HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+  string(APPEND text "{\"${name}\", {\"${escaped}\", ${size}}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${text}};\nreturn files;\n}\n}\n")
