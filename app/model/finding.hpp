@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/element_set.hpp"
@@ -29,6 +30,29 @@ enum class FindingKind : uint8_t {
 
 enum class Severity : uint8_t { Error, Warning, Note };
 
+// The mistake that the evidence points to.
+enum class Cause : uint8_t {
+  Unknown,
+  GridRoundedDown,
+  GridTooSmall,
+  GridAndBlockSwapped,
+  BlockTooLarge,
+  MissingGuard,
+  AxesSwapped,
+  AxisNeverRead,
+  GridDimForBlockDim,
+  WrongRowStride,
+  BytesForElements,
+  DynamicSharedSize,
+  MissingBarrier,
+  SkippedBarrier,
+  BarrierInBranch,
+  MissingAtomic,
+  SharedPartlyFilled,
+  NeverCleared,
+  OtherFault  // It follows from another finding.
+};
+
 // One thing wrong with a launch, however often it happened.
 struct Finding {
   FindingKind kind = FindingKind::InvalidLaunch;
@@ -42,6 +66,13 @@ struct Finding {
   std::optional<uint32_t> thread;  // One that shows it.
   std::string title;               // One sentence with this launch's numbers.
   std::string explanation;         // By whom, and the likely cause.
+  Cause cause = Cause::Unknown;
+  int causeLine = 0;  // Where to mend it, if known: for a missing barrier, the line that it must come before.
 };
+
+// As scripts know them: "out-of-bounds", "error", "shared".
+std::string_view nameOf(FindingKind kind);
+std::string_view nameOf(Severity severity);
+std::string_view nameOfSpace(ptx::Space space);
 
 }  // namespace gridlens
