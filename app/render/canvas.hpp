@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "render/content.hpp"
+#include "render/geometry.hpp"
+#include "render/theme.hpp"
+#include "render/view.hpp"
+
+namespace gridlens::render {
+
+// The way from device memory into OpenGL buffers; see gpu::Interop. Without it, planes are copied through the host.
+struct DeviceUpload {
+  std::function<bool(const Plane&, unsigned glBuffer)> copy;  // False if it could not: then the host's copy is used.
+  std::function<void(unsigned glBuffer)> forget;              // Called before a buffer is resized or deleted.
+};
+
+// The central view: every buffer, the launch's threads, axes, marks and legend.
+// Make, use and destroy it with one OpenGL 3.3 context current and glad loaded.
+//
+// Drag pans (or orbits cubes), the wheel zooms, a click selects, a double click zooms in or back out, and a click on
+// a buffer's name shows it alone.
+class Canvas {
+ public:
+  explicit Canvas(DeviceUpload upload = {});
+  ~Canvas();
+  Canvas(const Canvas&) = delete;
+  Canvas& operator=(const Canvas&) = delete;
+
+  // Call it when something changed. Big planes take a few frames to upload, and the old picture stays meanwhile.
+  void show(Content content);
+
+  // One ImGui item of this size, at the cursor of the current window. It shows its own tooltip.
+  void draw(View& view, const Theme& theme, Point size);
+
+  // True while more frames are needed even without input.
+  bool animating() const;
+
+  const Target& hovered() const;
+  // Lights this up while the pointer is elsewhere: what a linked canvas or a panel has under the pointer.
+  void pointAt(const Target& target);
+
+  // Over the next frames, moves the view to these elements, or to the first ones if they are scattered.
+  void flyTo(int array, const ElementSet& elements);
+  // The same for a factor of zoom, as from a key.
+  void zoomBy(double factor);
+
+  // Where the last frame drew these; nothing if they were out of sight.
+  std::optional<Rect> rectOf(Cell cell) const;
+  std::optional<Rect> rectOfThread(uint32_t thread) const;
+  std::optional<Rect> rectOfBlock(uint32_t block) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace gridlens::render

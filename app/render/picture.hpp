@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "render/canvas.hpp"
+
+namespace gridlens::render {
+
+struct Image {
+  int width = 0, height = 0;
+  std::vector<Color> pixels;  // Top row first.
+  Color at(int x, int y) const { return pixels[static_cast<size_t>(y) * width + x]; }
+};
+
+// Throws Error if the file cannot be written.
+void writePng(const Image& image, const std::string& path);
+
+// An OpenGL context that needs no display, current on this thread for as long as it lives.
+class OffscreenContext {
+ public:
+  OffscreenContext();  // Throws Error with the cause.
+  ~OffscreenContext();
+  OffscreenContext(const OffscreenContext&) = delete;
+  OffscreenContext& operator=(const OffscreenContext&) = delete;
+
+  std::string renderer() const;  // "llvmpipe (LLVM 19.1.7, 256 bits)".
+
+ private:
+  void* display_ = nullptr;
+  void* context_ = nullptr;
+};
+
+constexpr int kMinPictureSide = 200, kMaxPictureSide = 8192;
+
+struct PictureOptions {
+  int width = 1600, height = 900;
+  bool dark = true;
+  float scale = 0;       // Of text and lines; 0 follows the size.
+  std::string title;     // "matmul".
+  std::string subtitle;  // In the code font: "<<<dim3(3,3), dim3(4,4)>>>".
+};
+
+// What a Canvas shows, under a title. Needs a current context: an OffscreenContext or the window's.
+// Throws Error for a size outside the limits.
+Image drawPicture(const Content& content, const View& view, const PictureOptions& options,
+                  const DeviceUpload& upload = {});
+
+}  // namespace gridlens::render
