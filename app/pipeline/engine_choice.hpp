@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "model/engine.hpp"
+
+namespace gridlens::pipeline {
+
+enum class EngineChoice : uint8_t { Auto, Gpu, Cpu };
+
+struct ChosenEngine {
+  std::unique_ptr<Engine> engine;
+  std::string whyNotGpu;  // One line, if Auto had to take the CPU.
+};
+
+// Throws Error if the GPU is demanded and cannot be used. Starting a GPU takes a moment.
+ChosenEngine chooseEngine(EngineChoice choice);
+
+}  // namespace gridlens::pipeline
