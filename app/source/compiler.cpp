@@ -7,7 +7,7 @@ namespace gridlens::source {
 std::string compile(std::string_view text, const std::string& name, const std::vector<std::string>& options) {
   nvrtcProgram program = nullptr;
   nvrtcCreateProgram(&program, std::string(text).c_str(), name.c_str(), 0, nullptr, nullptr);
-  std::vector<const char*> arguments{"-G", "-arch=compute_75", "-std=c++20"};
+  std::vector<const char*> arguments{"-G", "-arch=compute_75", "-std=c++20", "-Xcudafe=--debug_mode"};
   for (const std::string& option : options) arguments.push_back(option.c_str());
   const bool compiled =
       nvrtcCompileProgram(program, static_cast<int>(arguments.size()), arguments.data()) == NVRTC_SUCCESS;
