@@ -15,6 +15,7 @@ struct Placement {
   std::string buffer;
   Side side = Side::Left;
   std::string anchor;
+  bool operator==(const Placement&) const = default;
 };
 
 // What the Trace cannot tell by itself. Unwritten, several writers, outside and raced need no Marking.
@@ -35,6 +36,7 @@ struct Content {
   std::shared_ptr<const Trace> trace;
   std::vector<Placement> placements;
   std::vector<Marking> markings;
+  bool operator==(const Content&) const = default;
 };
 
 }  // namespace gridlens::render

@@ -18,6 +18,7 @@ struct Rect {
   static Rect at(Point corner, Point size) { return {corner.x, corner.y, corner.x + size.x, corner.y + size.y}; }
   static Rect around(Point centre, float reach) { return at(centre, {}).grown(reach); }
 
+  bool operator==(const Rect&) const = default;
   float width() const { return right - left; }
   float height() const { return bottom - top; }
   bool empty() const { return right <= left || bottom <= top; }
@@ -32,5 +33,10 @@ struct Rect {
             std::min(bottom, other.bottom)};
   }
 };
+
+// 0 up to `from`, 1 from `to` on.
+inline float fadeIn(double value, double from, double to) {
+  return static_cast<float>(std::clamp((value - from) / (to - from), 0.0, 1.0));
+}
 
 }  // namespace gridlens::render

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "render/sheet_renderer.hpp"
+#include "render/volume.hpp"
+
+namespace gridlens::render {
+
+// Which cubes stand out: those of these threads, if any, and one that is framed.
+struct LitCubes {
+  uint firstThread = 0, threads = 0;
+  uint cell = kNone;
+  bool operator==(const LitCubes&) const = default;
+};
+
+// Draws a Volume, unless nothing changed.
+class CubeRenderer {
+ public:
+  CubeRenderer();
+  ~CubeRenderer();
+  CubeRenderer(const CubeRenderer&) = delete;
+  CubeRenderer& operator=(const CubeRenderer&) = delete;
+
+  Drawn draw(const Tools& tools, const Paint& paint, const Volume& volume, const LitCubes& lit);
+
+ private:
+  void bindSamples(int width, int height);
+  void bindFaces(size_t count);
+
+  Surface picture_{{GL_RGBA8}};
+  GLuint samples_ = 0, indices_ = 0;
+  std::array<GLuint, 2> renderbuffers_{};
+  size_t faces_ = 0;
+  Paint paint_;
+  Look look_{};
+  LitCubes lit_;
+  std::optional<Volume> volume_;
+};
+
+}  // namespace gridlens::render

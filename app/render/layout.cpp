@@ -1,0 +1,206 @@
+#include "render/layout.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace gridlens::render {
+namespace {
+
+constexpr float kLargestCell = 64;
+constexpr float kLeastWidth = 130;  // For a title.
+
+// A panel in a table of panels.
+struct Entry {
+  const Panel* panel = nullptr;
+  int column = 0, row = 0;
+  double weight = 1;  // Its cells' size against the others'.
+};
+
+// One column or row of the table: `cells` grows with the table's cell size, the margins do not.
+struct Track {
+  double cells = 0;
+  float before = 0, after = 0, least = 0;
+  float size(double cell) const { return std::max(static_cast<float>(cells * cell), least); }
+};
+
+struct Table {
+  std::vector<Entry> entries;
+  std::vector<Track> columns, rows;
+  double cell = 0;
+};
+
+Rect marginsOf(const Panel& panel, float scale) {
+  const Sheet& sheet = panel.sheet;
+  const uint64_t largestLabel = panel.wrapped ? cellsOf(sheet) : sheet.rows;
+  const auto digits = static_cast<float>(std::to_string(largestLabel).size() + (sheet.before != 0 ? 1 : 0));
+  const auto lines = [](const std::string& text) { return text.empty() ? 0 : kNoteLine; };
+  const float top = kTitleLine + kTickLine + lines(panel.caption) + lines(panel.noteBefore);
+  const float bottom = (panel.isBuffer() || sheet.slices > 1 ? kNoteLine : 0) + 10;
+  const float right = panel.isBuffer() ? 30 : 50;  // For "x" or "warp 7".
+  return {(10 + 6.5F * std::max(digits, 2.0F)) * scale, top * scale, right * scale, bottom * scale};
+}
+
+float lengthOf(const std::vector<Track>& tracks, double cell) {
+  float length = 0;
+  for (const Track& track : tracks) length += track.before + track.size(cell) + track.after;
+  return length;
+}
+
+Table tableOf(std::vector<Entry> entries, Rect area, float scale) {
+  Table table{std::move(entries)};
+  for (const Entry& entry : table.entries) {
+    table.columns.resize(std::max<size_t>(table.columns.size(), entry.column + 1));
+    table.rows.resize(std::max<size_t>(table.rows.size(), entry.row + 1));
+    const auto widen = [&](Track& track, int64_t cells, float before, float after, float least) {
+      track = {std::max(track.cells, static_cast<double>(cells) * entry.weight), std::max(track.before, before),
+               std::max(track.after, after), least};
+    };
+    const Rect margins = marginsOf(*entry.panel, scale);
+    widen(table.columns[entry.column], widthOf(entry.panel->sheet), margins.left, margins.right,
+          std::min(kLeastWidth * scale, area.width() / 8));
+    widen(table.rows[entry.row], heightOf(entry.panel->sheet), margins.top, margins.bottom, 0);
+  }
+  double low = 1e-9, high = 1e4;
+  for (int step = 0; step < 32; ++step) {
+    const double cell = std::sqrt(low * high);
+    const bool fits = lengthOf(table.columns, cell) <= area.width() && lengthOf(table.rows, cell) <= area.height();
+    (fits ? low : high) = cell;
+  }
+  table.cell = low;
+  return table;
+}
+
+// Whole pixels keep the lines between cells even.
+double cellOf(const Entry& entry, double tableCell, float scale) {
+  const double cell = std::min<double>(tableCell * entry.weight, kLargestCell * scale);
+  return cell >= 6 ? std::floor(cell) : cell;
+}
+
+struct Extent {
+  float start = 0, from = 0, to = 0;  // Of the sheets, and of the room that they may spread into.
+};
+
+std::vector<Extent> extentsOf(const std::vector<Track>& tracks, float from, float to, float widestGap) {
+  const float spare = std::max(to - from - lengthOf(tracks, 1), 0.0F);
+  const float gap = std::min(spare / static_cast<float>(tracks.size() + 1), widestGap);
+  float at = from + (spare - gap * static_cast<float>(tracks.size() - 1)) / 2;
+  std::vector<Extent> extents;
+  for (const Track& track : tracks) {
+    const float start = std::round(at + track.before);
+    at += track.before + track.size(1) + track.after + gap;
+    extents.push_back({start, start, std::ceil(start + track.size(1) + gap)});
+  }
+  extents.front().from = std::min(std::round(from + tracks.front().before), extents.front().start);
+  extents.back().to = std::ceil(to - tracks.back().after) + 1;
+  return extents;
+}
+
+void addFrames(std::vector<Frame>& frames, Table table, Rect area, float scale) {
+  // From here on a weight is a cell's size on screen.
+  for (Entry& entry : table.entries) entry.weight = cellOf(entry, table.cell, scale);
+  table = tableOf(table.entries, area, scale);
+  const auto columns = extentsOf(table.columns, area.left, area.right, 24 * scale);
+  const auto rows = extentsOf(table.rows, area.top, area.bottom, 16 * scale);
+  for (const Entry& entry : table.entries) {
+    const Extent &column = columns[entry.column], &row = rows[entry.row];
+    const Point size{static_cast<float>(entry.weight * static_cast<double>(widthOf(entry.panel->sheet))),
+                     static_cast<float>(entry.weight * static_cast<double>(heightOf(entry.panel->sheet)))};
+    frames.push_back(
+        {entry.panel, Rect::at({column.start, row.start}, size), {column.from, row.from, column.to, row.to}});
+  }
+}
+
+double sideOf(const Panel& panel) { return static_cast<double>(std::max(widthOf(panel.sheet), heightOf(panel.sheet))); }
+
+// Panels share one cell size, unless that would make one of them tiny beside the others.
+std::vector<Entry> entriesOf(const std::vector<const Panel*>& panels, double leastShare) {
+  double longest = 0;
+  for (const Panel* panel : panels) longest = std::max(longest, sideOf(*panel));
+  std::vector<Entry> entries;
+  entries.reserve(panels.size());
+  for (const Panel* panel : panels)
+    entries.push_back({.panel = panel, .weight = std::max(1.0, leastShare * longest / sideOf(*panel))});
+  return entries;
+}
+
+// Places what the hints name. Returns which entries those are.
+std::vector<bool> followHints(std::vector<Entry>& entries, const std::vector<Placement>& placements) {
+  std::vector<bool> placed(entries.size());
+  const auto indexOf = [&](const std::string& name) {
+    return static_cast<size_t>(std::ranges::find(entries, name, [](const Entry& entry) { return entry.panel->key; }) -
+                               entries.begin());
+  };
+  const auto isTaken = [&](const Entry& place) {
+    for (size_t i = 0; i < entries.size(); ++i)
+      if (placed[i] && entries[i].column == place.column && entries[i].row == place.row) return true;
+    return false;
+  };
+  for (size_t round = 0; round < placements.size() * placements.size(); ++round) {
+    const Placement& hint = placements[round % placements.size()];
+    size_t moved = indexOf(hint.buffer), anchor = indexOf(hint.anchor);
+    if (moved == entries.size() || anchor == entries.size()) continue;
+    if (std::ranges::count(placed, true) == 0) placed[anchor] = true;
+    if (placed[moved] == placed[anchor]) continue;
+    int step = hint.side == Placement::Side::Left || hint.side == Placement::Side::Above ? -1 : 1;
+    if (placed[moved]) std::swap(moved, anchor), step = -step;
+    Entry& entry = entries[moved];
+    entry.column = entries[anchor].column;
+    entry.row = entries[anchor].row;
+    const bool sideways = hint.side == Placement::Side::Left || hint.side == Placement::Side::Right;
+    while (isTaken(entry)) (sideways ? entry.column : entry.row) += step;
+    placed[moved] = true;
+  }
+  return placed;
+}
+
+std::optional<std::vector<Entry>> hintedEntries(const std::vector<const Panel*>& panels,
+                                                const std::vector<Placement>& placements) {
+  std::vector<Entry> entries = entriesOf(panels, 1.0 / 16);
+  const std::vector<bool> placed = followHints(entries, placements);
+  if (std::ranges::count(placed, true) < 2) return std::nullopt;
+  const auto [left, right] = std::ranges::minmax(entries, {}, &Entry::column);
+  const auto [top, bottom] = std::ranges::minmax(entries, {}, &Entry::row);
+  const int rows = bottom.row - top.row + 1;
+  int others = 0;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    entries[i].column = (placed[i] ? entries[i].column : right.column + 1 + others / rows) - left.column;
+    entries[i].row = placed[i] ? entries[i].row - top.row : others++ % rows;
+  }
+  return entries;
+}
+
+Table bestTable(const std::vector<const Panel*>& panels, double leastShare, Rect area, float scale) {
+  std::vector<Entry> entries = entriesOf(panels, leastShare);
+  Table best;
+  for (int columns = static_cast<int>(entries.size()); columns >= 1; --columns) {
+    for (int i = 0; i < std::ssize(entries); ++i)
+      std::tie(entries[i].row, entries[i].column) = std::pair(i / columns, i % columns);
+    Table table = tableOf(entries, area, scale);
+    if (table.cell > best.cell * 1.05) best = std::move(table);
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<Frame> layOut(const std::vector<const Panel*>& panels, const std::vector<Placement>& placements, Rect area,
+                          float scale) {
+  std::vector<const Panel*> buffers, launch;
+  for (const Panel* panel : panels) (panel->isBuffer() ? buffers : launch).push_back(panel);
+  Rect data = area, side = area;
+  if (!launch.empty() && !buffers.empty()) {
+    if (area.width() > area.height() * 0.8F)
+      data.right = side.left = area.right - std::max(0.31F * area.width(), std::min(250 * scale, area.width() / 2));
+    else
+      data.bottom = side.top = area.bottom - 0.32F * area.height();
+  }
+  std::vector<Frame> frames;
+  if (!buffers.empty()) {
+    const auto hinted = hintedEntries(buffers, placements);
+    addFrames(frames, hinted ? tableOf(*hinted, data, scale) : bestTable(buffers, 0.3, data, scale), data, scale);
+  }
+  if (!launch.empty()) addFrames(frames, bestTable(launch, 0.8, side, scale), side, scale);
+  return frames;
+}
+
+}  // namespace gridlens::render

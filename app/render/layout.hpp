@@ -1,0 +1,21 @@
+#pragma once
+
+#include "render/geometry.hpp"
+#include "render/panel.hpp"
+
+namespace gridlens::render {
+
+// Heights of the lines around a sheet, before scaling.
+constexpr float kTitleLine = 28, kTickLine = 17, kNoteLine = 19;
+
+// Where a panel's sheet lies when all of it is shown, and how far it may spread when it is zoomed.
+struct Frame {
+  const Panel* panel = nullptr;
+  Rect home, slot;
+};
+
+// Buffers on the left, as the hints say or else so that their cells are largest; the launch on the right.
+std::vector<Frame> layOut(const std::vector<const Panel*>& panels, const std::vector<Placement>& placements, Rect area,
+                          float scale);
+
+}  // namespace gridlens::render

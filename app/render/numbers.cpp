@@ -1,0 +1,111 @@
+#include "render/numbers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace gridlens::render {
+namespace {
+
+using ptx::Type;
+
+constexpr uint64_t kPageBytes = 4096;
+constexpr size_t kMostPages = 2048;
+
+// A pair of halves shows its first.
+Type shownType(Type type) { return type == Type::F16x2 ? Type::F16 : (type == Type::Bf16x2 ? Type::Bf16 : type); }
+
+int64_t signedFrom(uint64_t bits, Type type) {
+  const uint32_t spare = 64 - 8 * ptx::bytesOf(type);
+  return static_cast<int64_t>(bits << spare) >> spare;
+}
+
+double halfFrom(uint64_t bits) {
+  const int exponent = static_cast<int>(bits >> 10 & 31);
+  const auto fraction = static_cast<double>(bits & 1023);
+  double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+  if (exponent == 31) size = fraction == 0 ? HUGE_VAL : NAN;
+  return (bits & 0x8000) != 0 ? -size : size;
+}
+
+std::string partText(uint64_t bits, const ptx::Part& part, int digits) {
+  if (part.pointee) return fmt::format("{:#x}", bits);
+  if (ptx::isFloat(part.type)) return numberText(numberFrom(bits, shownType(part.type)), digits);
+  return ptx::isSigned(part.type) ? fmt::to_string(signedFrom(bits, part.type)) : fmt::to_string(bits);
+}
+
+}  // namespace
+
+uint64_t PlaneReader::bitsAt(const Plane& plane, uint64_t offset, uint32_t bytes) {
+  uint64_t bits = 0;
+  if (offset + bytes > plane.bytes()) return bits;
+  if (plane.deviceAddress() == 0) {
+    plane.read(offset, std::as_writable_bytes(std::span(&bits, 1)).first(bytes));
+    return bits;
+  }
+  if (pages_.size() > kMostPages) pages_.clear();
+  const uint64_t start = offset / kPageBytes * kPageBytes;
+  Bytes& page = pages_[{&plane, start}];
+  if (page.empty()) {
+    page.resize(std::min(kPageBytes + sizeof bits, plane.bytes() - start));
+    plane.read(start, page);
+  }
+  std::memcpy(&bits, &page[offset - start], bytes);
+  return bits;
+}
+
+Numbers valuesOf(const ArrayTrace& array) {
+  if (array.type.parts.empty()) return {array.values, array.type.bytes, 0, Type::U8};
+  const ptx::Part& part = array.type.parts.front();
+  return {array.values, array.type.bytes, part.offset, shownType(part.type)};
+}
+
+double numberFrom(uint64_t bits, Type type) {
+  switch (type) {
+    case Type::F64: return std::bit_cast<double>(bits);
+    case Type::F32: return std::bit_cast<float>(static_cast<uint32_t>(bits));
+    case Type::Bf16: return std::bit_cast<float>(static_cast<uint32_t>(bits << 16));
+    case Type::F16: return halfFrom(bits);
+    default: return ptx::isSigned(type) ? static_cast<double>(signedFrom(bits, type)) : static_cast<double>(bits);
+  }
+}
+
+std::optional<Range> rangeOf(const Numbers& numbers, const Plane* writers, PlaneReader& reader) {
+  constexpr uint64_t kRuns = 16, kRun = 1024;
+  if (!numbers.plane) return std::nullopt;
+  const uint64_t count = numbers.plane->bytes() / numbers.stride;
+  Range range{HUGE_VAL, -HUGE_VAL, count > kRuns * kRun};
+  for (uint64_t i = 0; i < std::min(count, kRuns * kRun); ++i) {
+    const uint64_t index = range.sampled ? i / kRun * (count - kRun) / (kRuns - 1) + i % kRun : i;
+    if (writers != nullptr && reader.wordAt(*writers, index) == 0) continue;
+    const uint64_t bits =
+        reader.bitsAt(*numbers.plane, index * numbers.stride + numbers.offset, ptx::bytesOf(numbers.type));
+    const double number = numberFrom(bits, numbers.type);
+    if (!std::isfinite(number)) continue;
+    range.low = std::min(range.low, number);
+    range.high = std::max(range.high, number);
+  }
+  return range.low <= range.high ? std::optional(range) : std::nullopt;
+}
+
+std::string numberText(double number, int digits) {
+  if (number == std::floor(number) && std::abs(number) < 1e9) return fmt::format("{:.0f}", number);
+  return fmt::format("{:.{}g}", number, digits);
+}
+
+std::string valueText(const ArrayTrace& array, uint64_t element, int digits, PlaneReader& reader) {
+  constexpr size_t kMostParts = 4;
+  std::string text;
+  if (!array.values) return text;
+  for (const ptx::Part& part : std::span(array.type.parts).first(std::min(array.type.parts.size(), kMostParts))) {
+    const uint64_t bits =
+        reader.bitsAt(*array.values, element * array.type.bytes + part.offset, ptx::bytesOf(shownType(part.type)));
+    text += (text.empty() ? "" : ", ") + partText(bits, part, digits);
+  }
+  return array.type.parts.size() > kMostParts ? text + ", …" : text;
+}
+
+std::string countText(uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
+
+}  // namespace gridlens::render

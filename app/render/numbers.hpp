@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "model/trace.hpp"
+
+namespace gridlens::render {
+
+// Reads single entries of planes. Each read from a GPU is a round trip, so it keeps the pages that it has seen.
+// The planes must outlive it.
+class PlaneReader {
+ public:
+  uint64_t bitsAt(const Plane& plane, uint64_t offset, uint32_t bytes);  // Zeros past the end.
+  uint32_t wordAt(const Plane& plane, uint64_t index) { return static_cast<uint32_t>(bitsAt(plane, index * 4, 4)); }
+
+ private:
+  std::map<std::pair<const Plane*, uint64_t>, Bytes> pages_;
+};
+
+// One number in each entry of a plane.
+struct Numbers {
+  PlanePtr plane;
+  uint32_t stride = 0, offset = 0;
+  ptx::Type type = ptx::Type::U32;
+};
+
+Numbers valuesOf(const ArrayTrace& array);  // Of a struct, its first field.
+double numberFrom(uint64_t bits, ptx::Type type);
+
+struct Range {
+  double low = 0, high = 0;
+  bool sampled = false;  // The plane is large, and there may be numbers beyond.
+};
+
+// Of the finite numbers. If `writers` is given, only of the elements that have one.
+std::optional<Range> rangeOf(const Numbers& numbers, const Plane* writers, PlaneReader& reader);
+
+std::string numberText(double number, int digits);
+std::string valueText(const ArrayTrace& array, uint64_t element, int digits, PlaneReader& reader);
+std::string countText(uint64_t count);  // "65,536".
+
+}  // namespace gridlens::render

@@ -1,0 +1,59 @@
+#include "render/painter.hpp"
+
+#include <imgui.h>
+
+#include <cfloat>
+#include <cmath>
+
+namespace gridlens::render {
+namespace {
+
+ImVec2 vec(Point point) { return {point.x, point.y}; }
+
+}  // namespace
+
+ImFont* ImGuiPainter::fontOf(Face face) const {
+  return face == Face::Text ? fonts().text : (face == Face::Strong ? fonts().strong : fonts().code);
+}
+
+void ImGuiPainter::fill(Rect rect, Color color, float rounding) {
+  list_->AddRectFilled({rect.left, rect.top}, {rect.right, rect.bottom}, color, rounding);
+}
+
+void ImGuiPainter::outline(Rect rect, Color color, float width, float rounding) {
+  const Rect path = rect.grown(-width / 2);
+  list_->PathRect({path.left, path.top}, {path.right, path.bottom}, rounding);
+  list_->PathStroke(color, width, ImDrawFlags_Closed);
+}
+
+void ImGuiPainter::line(Point from, Point to, Color color, float width) {
+  list_->PathLineTo(vec(from));
+  list_->PathLineTo(vec(to));
+  list_->PathStroke(color, width);
+}
+
+void ImGuiPainter::triangle(Point a, Point b, Point c, Color color) {
+  list_->AddTriangleFilled(vec(a), vec(b), vec(c), color);
+}
+
+float ImGuiPainter::text(Point at, std::string_view text, const TextStyle& style, float align) {
+  const float width = measure(text, style), size = std::round(scaled(style.size));
+  list_->AddText(fontOf(style.face), size, {std::round(at.x - align * width), std::floor(at.y - size / 2)}, style.color,
+                 text.data(), text.data() + text.size());
+  return width;
+}
+
+float ImGuiPainter::measure(std::string_view text, const TextStyle& style) {
+  const float size = std::round(scaled(style.size));
+  return fontOf(style.face)->CalcTextSizeA(size, FLT_MAX, 0, text.data(), text.data() + text.size()).x;
+}
+
+void ImGuiPainter::pushClip(Rect rect) { list_->PushClipRect({rect.left, rect.top}, {rect.right, rect.bottom}, true); }
+
+void ImGuiPainter::popClip() { list_->PopClipRect(); }
+
+void ImGuiPainter::image(Rect rect, unsigned glTexture) {
+  list_->AddImage(ImTextureID{glTexture}, {rect.left, rect.top}, {rect.right, rect.bottom});
+}
+
+}  // namespace gridlens::render

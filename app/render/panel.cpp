@@ -1,0 +1,167 @@
+#include "render/panel.hpp"
+
+#include <fmt/format.h>
+
+#include "render/numbers.hpp"
+#include "render/set_plane.hpp"
+
+namespace gridlens::render {
+namespace {
+
+constexpr double kBufferAspect = 1.3, kThreadsAspect = 1.2;
+
+std::string subscripts(Dim3 place, int rank) {
+  std::string text;
+  for (int axis = rank - 1; axis >= 0; --axis) text += fmt::format("[{}]", place[axis]);
+  return text;
+}
+
+uint markOf(Marking::Kind kind) {
+  return kind == Marking::Kind::WrongValue ? kWrong : (kind == Marking::Kind::Undefined ? kUndefined : kHighlighted);
+}
+
+std::string outsideNote(std::string where, uint64_t count, uint64_t hidden, const std::string& furthest) {
+  if (count == 0) return {};
+  where = fmt::format("{} {}", countText(count), where);
+  if (hidden == 0) return where;
+  return hidden == count ? fmt::format("{}, as far as {}", where, furthest)
+                         : fmt::format("{}; {} further off, up to {}", where, countText(hidden), furthest);
+}
+
+uint64_t countBelow(const ElementSet& set, int64_t limit) {
+  uint64_t count = 0;
+  for (const ElementSet::Chunk& chunk : set.chunks()) {
+    const int64_t kept = std::clamp<int64_t>(limit - chunk.index * 32, 0, 32);
+    count += std::popcount(chunk.bits & ((uint64_t{1} << kept) - 1));
+  }
+  return count;
+}
+
+void addOutside(Panel& panel, const ArrayTrace& array) {
+  const ElementSet outside = array.writtenOutside.with(array.readOutside);
+  if (outside.empty()) return;
+  panel.sheet = withGhosts(panel.sheet, outside, kBufferAspect);
+  const int64_t first = -int64_t{panel.sheet.before}, end = first + static_cast<int64_t>(cellsOf(panel.sheet));
+  const uint64_t before = countBelow(outside, 0);
+  panel.noteBefore =
+      outsideNote("before the start", before, countBelow(outside, first), elementName(array, outside.first()));
+  panel.noteAfter = outsideNote("past the end", outside.size() - before, outside.size() - countBelow(outside, end),
+                                elementName(array, outside.last()));
+}
+
+void addMarks(Panel& panel, const ArrayTrace& array, const std::vector<Marking>& markings) {
+  std::vector<MarkedSet> sets{{kWrittenOutside, &array.writtenOutside},
+                              {kReadOutside, &array.readOutside},
+                              {kRaced, &array.raced},
+                              {kReadUnset, &array.readUninitialised}};
+  for (const Marking& marking : markings)
+    if (marking.array == panel.array) sets.push_back({markOf(marking.kind), &marking.elements});
+  panel.sets = setPlaneOf(panel.sheet, sets);
+  for (const MarkedSet& set : sets)
+    if (!set.elements->empty()) panel.marks |= set.mark;
+  if (array.multipleWriters != 0) panel.marks |= kSeveral;
+  if (array.shape.padding != 0) panel.marks |= kPadding;
+  // Writes into padding could make up the count, so a padded output is always searched.
+  if (panel.isOutput && array.written < array.elements()) panel.marks |= kUnwritten;
+}
+
+Panel bufferPanel(const Content& content, int index) {
+  const ArrayTrace& array = content.trace->arrays[index];
+  const Dim3 size = array.shape.size;
+  Panel panel{.array = index, .key = array.name, .title = array.name};
+  panel.detail = array.type.name + subscripts(size, array.shape.rank);
+  panel.isOutput = array.mayBeWritten || array.lowest;
+  panel.wrapped = array.shape.rank == 1 || (needsWrapping(size) && size.count() > 64);
+  const auto perBlock = static_cast<uint32_t>(std::clamp<uint64_t>(content.launch->block.count(), 1, 1024));
+  const bool isTall = size.y > size.x;
+  panel.sheet = panel.wrapped ? wrappedSheet(array.elements(), isTall ? size.x : perBlock)
+                              : sheetOf(size, array.elements(), kBufferAspect);
+  addOutside(panel, array);
+  addMarks(panel, array, content.markings);
+  return panel;
+}
+
+uint threadMarks(const Trace& trace) {
+  constexpr uint64_t kMostScanned = 1 << 16;
+  uint marks = 0;
+  for (const ArrayTrace& array : trace.arrays)
+    marks |= (array.writtenOutside.empty() ? 0 : kWrittenOutside) | (array.readOutside.empty() ? 0 : kReadOutside);
+  if (trace.threads->bytes() > kMostScanned) {
+    const auto isRefusal = [](const Fault& fault) {
+      return fault.kind == FaultKind::Misaligned || fault.kind == FaultKind::InvalidPointer;
+    };
+    if (std::ranges::any_of(trace.faults, isRefusal)) marks |= kWrittenOutside | kReadOutside;
+    return marks | kIdle | kPartlyIdle;
+  }
+  std::vector<uint8_t> flags(trace.threads->bytes());
+  trace.threads->read(0, std::as_writable_bytes(std::span(flags)));
+  for (const uint8_t flag : flags) {
+    if ((flag & (kThreadWrote | kThreadWroteOutside)) == 0) marks |= kIdle | kPartlyIdle;
+    if ((flag & kThreadWroteOutside) != 0) marks |= kWrittenOutside;
+    if ((flag & kThreadReadOutside) != 0) marks |= kReadOutside;
+  }
+  return marks;
+}
+
+std::string sizeText(Dim3 size, const char* thing) {
+  std::string text = fmt::to_string(size.x);
+  if (size.y > 1 || size.z > 1) text += fmt::format("×{}", size.y);
+  if (size.z > 1) text += fmt::format("×{}", size.z);
+  return fmt::format("{} {}{}", text, thing, size.count() == 1 ? "" : "s");
+}
+
+Panel launchPanel(Panel::Kind kind, Dim3 size, uint marks) {
+  const bool isGrid = kind == Panel::Kind::Grid;
+  const char* variable = isGrid ? "blockIdx" : "threadIdx";
+  Panel panel{.kind = kind, .key = isGrid ? "<grid>" : "<block>", .title = isGrid ? "Grid" : "Block"};
+  panel.detail = sizeText(size, isGrid ? "block" : "thread");
+  panel.wrapped = needsWrapping(size) && size.count() > (isGrid ? 10 : 16);
+  const uint32_t unit = isGrid ? 8 : (size.count() > 64 ? 32 : 16);
+  panel.sheet = panel.wrapped ? wrappedSheet(size.count(), unit) : sheetOf(size, size.count(), kThreadsAspect);
+  if (size.count() == size.x)
+    panel.caption = fmt::format("{}.x{}", variable, panel.wrapped ? ", row after row" : " across");
+  else if (panel.wrapped)
+    panel.caption = fmt::format("by {} number, row after row", isGrid ? "block" : "thread");
+  else
+    panel.caption = fmt::format("{}.x across, .y down{}", variable, size.z > 1 ? ", .z in slices" : "");
+  panel.isOutput = true;
+  panel.marks = marks;
+  return panel;
+}
+
+std::vector<int> shownArrays(const Trace& trace) {
+  std::vector<int> arrays;
+  for (int index = 0; index < std::ssize(trace.arrays); ++index) {
+    const ArrayTrace& array = trace.arrays[index];
+    if (array.values && !array.name.empty()) arrays.push_back(index);
+  }
+  if (arrays.size() <= kMostBufferPanels) return arrays;
+  std::ranges::stable_partition(arrays, [&](int index) { return trace.arrays[index].mayBeWritten; });
+  arrays.resize(kMostBufferPanels);
+  std::ranges::sort(arrays);
+  return arrays;
+}
+
+}  // namespace
+
+std::vector<Panel> panelsOf(const Content& content) {
+  std::vector<Panel> panels;
+  for (const int index : shownArrays(*content.trace)) panels.push_back(bufferPanel(content, index));
+  if (!content.trace->threads || !content.trace->rejections.empty()) return panels;
+  const uint marks = threadMarks(*content.trace);
+  panels.push_back(launchPanel(Panel::Kind::Grid, content.launch->grid, marks));
+  panels.push_back(launchPanel(Panel::Kind::Block, content.launch->block, marks));
+  return panels;
+}
+
+std::string elementName(const ArrayInfo& array, int64_t element) {
+  if (static_cast<uint64_t>(element) >= array.elements()) return fmt::format("{}[{}]", array.name, element);
+  return array.name + subscripts(array.shape.size.placeOf(element), array.shape.rank);
+}
+
+std::string placeText(Dim3 place, Dim3 size) {
+  if (size.z > 1) return fmt::format("{},{},{}", place.x, place.y, place.z);
+  return size.y > 1 ? fmt::format("{},{}", place.x, place.y) : fmt::to_string(place.x);
+}
+
+}  // namespace gridlens::render

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "render/board.hpp"
+#include "render/painter.hpp"
+
+namespace gridlens::render {
+
+// Frames around what belongs together: a cell, the threads that wrote it and their blocks, with lines between.
+class Spotlight {
+ public:
+  Spotlight(const Board& board, const Target& target);
+
+  // Adds cells that the target's thread or block wrote, as SheetRenderer finds them.
+  void addWritten(const PlacedPanel& placed, const std::vector<std::pair<Spot, Spot>>& spans, bool asOne);
+  void draw(Painter& painter, Color color, bool withLines) const;
+
+ private:
+  struct Ring {
+    Rect rect, clip;
+  };
+
+  bool add(std::vector<Ring>& rings, Panel::Kind kind, int array, const std::optional<Rect>& rect) const;
+
+  const Board& board_;
+  std::vector<Ring> cells_, writers_, others_;
+};
+
+}  // namespace gridlens::render
