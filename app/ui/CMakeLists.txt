@@ -1,1 +1,2 @@
 gridlens_part(ui USES gridlens_pipeline gridlens_render glfw)
+target_compile_definitions(gridlens_ui PRIVATE IMGUI_DEFINE_MATH_OPERATORS)

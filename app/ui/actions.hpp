@@ -1,0 +1,60 @@
+#pragma once
+
+#include <span>
+
+#include "ui/context.hpp"
+
+namespace gridlens::ui {
+
+enum class ActionId : uint8_t {
+  Open,
+  Paste,
+  Save,
+  SaveAs,
+  NextLesson,
+  PreviousLesson,
+  Quit,
+  Undo,
+  Redo,
+  Reset,
+  FitGrid,
+  CopyLaunch,
+  ZoomIn,
+  ZoomOut,
+  ShowAll,
+  Deselect,
+  Cubes,
+  Threads,
+  Legend,
+  LightTheme,
+  LargerText,
+  SmallerText,
+  NormalText,
+  ForceCopy,
+  Help
+};
+
+enum class Menu : uint8_t { File, Launch, Picture, Window };
+
+// Buttons, menus, shortcuts and the help sheet are all made from these.
+struct Action {
+  ActionId id;
+  Menu menu;
+  const char* label;
+  ImGuiKeyChord keys;
+  void (*run)(Context&);
+  bool (*enabled)(const Context&) = nullptr;  // Null for always.
+  bool (*on)(const Context&) = nullptr;       // Set for switches.
+};
+
+std::span<const Action> actions();
+std::string keysText(const Action& action);
+
+void perform(Context& context, ActionId id);
+void obeyShortcuts(Context& context);
+void actionButton(Context& context, ActionId id, std::string_view shortLabel);
+void actionRows(Context& context, Menu menu);  // Inside a popup.
+
+void openFile(Context& context, const std::string& path);
+
+}  // namespace gridlens::ui

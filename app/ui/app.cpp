@@ -1,0 +1,141 @@
+#include "ui/app.hpp"
+
+#include <imgui_internal.h>
+
+#include <cstdlib>
+
+#include "ui/actions.hpp"
+#include "ui/panels/arguments_panel.hpp"
+#include "ui/panels/buffers_panel.hpp"
+#include "ui/panels/color_panel.hpp"
+#include "ui/panels/help_sheet.hpp"
+#include "ui/panels/selection_panel.hpp"
+#include "ui/panels/status_line.hpp"
+#include "ui/state/files.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+constexpr ImGuiWindowFlags kFixed = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+template <class Draw>
+void pane(const char* name, ImVec2 low, ImVec2 high, ImGuiWindowFlags flags, Draw draw) {
+  ImGui::SetCursorScreenPos(low);
+  if (ImGui::BeginChild(name, ImMax(high - low, {1, 1}), ImGuiChildFlags_AlwaysUseWindowPadding, flags)) draw();
+  ImGui::EndChild();
+}
+
+}  // namespace
+
+App::App(Document first, const WindowOptions& options)
+    : desktop_(options.width, options.height),
+      session_(std::move(first), options.engine, Drafts(Drafts::defaultFolder()), [this] { desktop_.wake(); }),
+      look_{.dark = options.dark, .forceCopy = options.forceCopy || std::getenv("GRIDLENS_NO_INTEROP") != nullptr},
+      theme_{.fonts = render::loadFonts()} {
+  session_.view = options.view;
+}
+
+void App::run() {
+  while (!closed_) {
+    desktop_.waitForFrame();
+    frame();
+  }
+}
+
+void App::frame() {
+  session_.receive();
+  const auto& engine = session_.results().engine;
+  if (engine && engine->kind == EngineKind::Gpu) upload_.choose(look_.forceCopy);
+  if (const auto dropped = desktop_.takeDroppedFiles(); !dropped.empty()) openFile(context_, dropped.back());
+  applyLook();
+  desktop_.beginFrame();
+  layOut();
+  // A drag, or a run of wheel turns on one control, is one step of undo.
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) session_.document.history.endGesture();
+  if (const auto seconds = session_.react(!upload_.usesInterop())) desktop_.drawAgainIn(*seconds);
+  scheduleFrames();
+  desktop_.setTitle(fmt::format("{}{} · gridlens", fileName(session_.document.path()), session_.document.unsaved() ? " •" : ""));
+  desktop_.endFrame();
+  if (desktop_.takeCloseRequest() || std::exchange(look_.closing, false)) tryToClose();
+}
+
+void App::applyLook() {
+  theme_.colors = render::paletteOf(look_.dark);
+  theme_.scale = desktop_.scale() * look_.zoom;
+  render::applyStyle(theme_);
+  ImGui::GetStyle().HoverFlagsForTooltipMouse = ImGuiHoveredFlags_DelayNormal | ImGuiHoveredFlags_AllowWhenDisabled;
+  ImGui::GetStyle().DisabledAlpha = 0.45F;
+}
+
+void App::scheduleFrames() {
+  const ImGuiContext& gui = *ImGui::GetCurrentContext();
+  if ((session_.results().run && canvas_.animating()) || (gui.DimBgRatio > 0 && gui.DimBgRatio < 1)) desktop_.wake();
+  const bool tooltipDue = gui.HoverItemDelayId != 0 && gui.HoverItemDelayTimer < gui.Style.HoverDelayNormal;
+  if (tooltipDue) desktop_.drawAgainIn(gui.Style.HoverDelayNormal);
+ // A tooltip is hidden for one frame while it is measured.
+ if (gui.TooltipPreviousWindow != nullptr && gui.TooltipPreviousWindow->Active && gui.TooltipPreviousWindow->Hidden) desktop_.wake();
+}
+
+void App::tryToClose() {
+  closed_ = textAtRisk_ == session_.document.text();
+  session_.attempt([&] {
+    try {
+      session_.keepDraft();
+      closed_ = true;
+    } catch (const Error& error) {
+      textAtRisk_ = session_.document.text();
+      fail("your edits are not saved, and no draft can be kept ({}). Save them, or close again to lose them", error.what());
+    }
+  });
+  desktop_.wake();
+}
+
+void App::layOut() {
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(size);
+  ImGui::Begin("gridlens", nullptr, kFixed | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::PushClipRect({0, 0}, size, false);
+  obeyShortcuts(context_);
+  const float top = ImTrunc(widgets_.px(48)), bottom = size.y - ImTrunc(widgets_.px(28));
+  const float left = ImTrunc(std::min(std::max(size.x * look_.leftShare, widgets_.px(264)), size.x * 0.4F));
+  const float right = ImTrunc(size.x * (1 - look_.rightShare));
+  pane("top", {0, 0}, {size.x, top}, kFixed, [&] { topBar_.draw(context_); });
+  pane("left", {0, top + 1}, {left, bottom}, 0, [&] { drawLeft(); });
+  drawCentre({left + 1, top + 1}, {right, bottom});
+  drawRight({right + 1, top + 1}, {size.x, bottom});
+  pane("status", {0, bottom + 1}, size, kFixed, [&] { drawStatusLine(context_, upload_); });
+  for (const float y : {top, bottom}) ImGui::GetWindowDrawList()->AddRectFilled({0, y}, {size.x, y + 1}, theme_.colors.border);
+  if (const auto x = widgets_.splitter("left edge", {left, top}, {left, bottom}))
+    look_.leftShare = std::clamp(*x / size.x, 0.1F, 0.35F);
+  if (const auto x = widgets_.splitter("right edge", {right, top}, {right, bottom}))
+    look_.rightShare = std::clamp(1 - *x / size.x, 0.12F, 0.85F - left / size.x);
+  ImGui::PopClipRect();
+  chooser_.draw(context_);
+  drawHelpSheet(context_);
+  ImGui::End();
+}
+
+void App::drawLeft() {
+  launch_.draw(context_);
+  drawArgumentsPanel(context_);
+  drawColorPanel(context_);
+  drawBuffersPanel(context_);
+}
+
+void App::drawCentre(ImVec2 low, ImVec2 high) {
+  ImGui::GetWindowDrawList()->AddRectFilled(low, high, theme_.colors.canvas);
+  const float cards = high.y - findings_.height((high.y - low.y) * 0.36F);
+  pane("picture", low, {high.x, cards}, kFixed, [&] { picture_.draw(context_); });
+  pane("findings", {low.x, cards}, high, 0, [&] { findings_.draw(context_); });
+}
+
+void App::drawRight(ImVec2 low, ImVec2 high) {
+  const float split = ImTrunc(low.y + (high.y - low.y) * look_.sourceShare);
+  pane("source", low, {high.x, split}, kFixed, [&] { source_.draw(context_); });
+  pane("selection", {low.x, split + 1}, high, 0, [&] { drawSelectionPanel(context_); });
+  if (const auto y = widgets_.splitter("source edge", {low.x, split}, {high.x, split}))
+    look_.sourceShare = std::clamp((*y - low.y) / (high.y - low.y), 0.15F, 0.92F);
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/state/session.hpp"
+#include "ui/widgets.hpp"
+
+namespace gridlens::render {
+class Canvas;
+}
+
+namespace gridlens::ui {
+
+class FileChooser;
+
+// How the window itself is set. Sizes are before scaling.
+struct Look {
+  bool dark = true;
+  float zoom = 1;
+  float leftShare = 0.2F, rightShare = 0.3F;  // Of the window's width.
+  float sourceShare = 0.55F;                  // Of the right pane's height.
+  bool forceCopy = false;
+  bool help = false;
+  bool closing = false;
+};
+
+// What panels and actions work with.
+struct Context {
+  Session& session;
+  Look& look;
+  const render::Theme& theme;
+  const render::Palette& colors;
+  Widgets& widgets;
+  render::Canvas& canvas;
+  FileChooser& chooser;
+  std::optional<int> lineToShow;  // The source panel scrolls there, and clears it.
+
+  Document& document() const { return session.document; }
+  const Results& results() const { return session.results(); }
+  render::View& view() const { return session.view; }
+  float px(float size) const { return widgets.px(size); }
+};
+
+}  // namespace gridlens::ui

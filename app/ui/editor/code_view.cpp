@@ -1,0 +1,247 @@
+#include "ui/editor/code_view.hpp"
+
+#include <fmt/format.h>
+#include <imgui_internal.h>
+
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "base/error.hpp"
+#include "source/header.hpp"
+#include "ui/editor/keys.hpp"
+#include "ui/shell/frame_log.hpp"
+
+namespace gridlens::ui {
+
+// The measures of one frame, and the drawing. It visits only the rows in sight.
+class CodeView::Painter {
+ public:
+  Painter(CodeView& view, const Widgets& widgets, const render::Theme& theme, const std::map<int, LineMark>& marks)
+      : view_(view), widgets_(widgets), colors_(theme.colors), marks_(marks) {
+    const size_t digits = std::to_string(view.layout_.rows().back().line).size();
+    textLeft_ = origin_.x + widgets.px(30) + advance_ * static_cast<float>(std::max<size_t>(digits, 2));
+  }
+
+  int columns() const { return static_cast<int>((right_ - textLeft_) / advance_); }
+  int rowsPerPage() const { return static_cast<int>(ImGui::GetWindowHeight() / pitch_); }
+
+  void measureNotes() {
+    for (const auto& [line, mark] : marks_) {
+      if (mark.note.empty() || line < 1 || line > rows().back().line) continue;
+      const size_t last = line == rows().back().line ? rows().size() - 1 : view_.layout_.firstRowOf(line + 1) - 1;
+      notes_[last] = {&mark, ImGui::CalcTextSize(mark.note.c_str(), nullptr, false, right_ - textLeft_).y + widgets_.px(8)};
+    }
+  }
+
+  float topOf(size_t row) const {
+    float y = origin_.y + static_cast<float>(row) * pitch_;
+    for (const auto& [above, note] : notes_)
+      if (above < row) y += note.height;
+    return y;
+  }
+
+  size_t rowAt(float y) const {
+    size_t low = 0;
+    for (size_t step = std::bit_floor(rows().size()); step > 0; step /= 2)
+      if (low + step < rows().size() && topOf(low + step) <= y) low += step;
+    return low;
+  }
+
+  size_t placeAt(ImVec2 point) const {
+    return TextLayout::placeIn(view_.text_, rows()[rowAt(point.y)], static_cast<int>(std::lround((point.x - textLeft_) / advance_)));
+  }
+
+  void scrollTo(size_t row, bool toMiddle) const {
+    const float top = topOf(row) - ImGui::GetWindowPos().y;
+    if (top < 0 || top + pitch_ > ImGui::GetWindowHeight())
+      ImGui::SetScrollFromPosY(top < 0 ? top : top + pitch_, toMiddle ? 0.5F : (top < 0 ? 0 : 1));
+  }
+
+  std::optional<int> paint(bool focused) {
+    const size_t last = rowAt(ImGui::GetWindowPos().y + ImGui::GetWindowHeight());
+    for (size_t row = rowAt(ImGui::GetWindowPos().y); row <= last; ++row) paintRow(row, focused);
+    return switched_;
+  }
+
+ private:
+  struct Note {
+    const LineMark* mark = nullptr;
+    float height = 0;
+  };
+
+  const std::vector<TextLayout::Row>& rows() const { return view_.layout_.rows(); }
+  float xOf(const TextLayout::Row& row, size_t at) const {
+    return textLeft_ + advance_ * static_cast<float>(TextLayout::columnOf(view_.text_, row, at));
+  }
+
+  Color colorOf(Token token) const {
+    switch (token) {
+      case Token::Keyword: return colors_.keyword;
+      case Token::Builtin: return colors_.builtin;
+      case Token::Literal: return colors_.number;
+      case Token::Comment: return colors_.comment;
+      default: return colors_.text;
+    }
+  }
+
+  void band(float top, float height, Color color) const {
+    list_->AddRectFilled({origin_.x, top}, {origin_.x + ImGui::GetWindowWidth(), top + height}, color);
+  }
+
+  void paintRow(size_t index, bool focused) {
+    static const LineMark kNone;
+    const TextLayout::Row& row = rows()[index];
+    const LineMark& mark = marks_.contains(row.line) ? marks_.at(row.line) : kNone;
+    const float top = topOf(index);
+    if (mark.lit || row.line == view_.shownLine_) band(top, pitch_, render::faded(colors_.accentFill, 0.55F));
+    if (focused) paintCursor(index, top);
+    paintCode(row, top, mark.barrierOn == false);
+    if (row.indent == 0) paintGutter(row, mark, top);
+    const bool endsLine = index + 1 == rows().size() || rows()[index + 1].line != row.line;
+    const ImVec2 end{xOf(row, row.end) + widgets_.px(10), top};
+    if (endsLine && mark.barrierOn) paintSwitch(row.line, *mark.barrierOn, end);
+    if (endsLine && row.line == view_.header_.first) paintFold(end);
+    if (notes_.contains(index)) paintNote(notes_.at(index), top + pitch_);
+  }
+
+  void paintCursor(size_t index, float top) const {
+    const TextLayout::Row& row = rows()[index];
+    const TextCursor& cursor = view_.cursor_;
+    if (cursor.selects() && cursor.low() <= row.end && cursor.high() > row.begin)
+      list_->AddRectFilled({xOf(row, cursor.low()), top}, {xOf(row, cursor.high()) + (cursor.high() > row.end ? advance_ / 2 : 0), top + pitch_}, colors_.accentFill);
+    if (view_.layout_.rowOf(cursor.caret) != index) return;
+    const float x = ImTrunc(xOf(row, cursor.caret));
+    list_->AddRectFilled({x - 1, top + 1}, {x + widgets_.px(1), top + pitch_ - 1}, colors_.accent);
+  }
+
+  // Character by character, so that each stands in its column whatever its glyph.
+  void paintCode(const TextLayout::Row& row, float top, bool struck) const {
+    const std::string_view text = view_.text_;
+    float x = xOf(row, row.begin);
+    for (size_t at = row.begin; at < row.end; at = nextCharacter(text, at)) {
+      drawText({x, top + drop_}, struck ? colors_.faint : colorOf(view_.tokens_[at]), text.substr(at, nextCharacter(text, at) - at));
+      x += advance_ * static_cast<float>(TextLayout::widthOf(text[at]));
+    }
+    if (struck) list_->AddLine({xOf(row, text.find_first_not_of(" \t", row.begin)), top + pitch_ / 2}, {x, top + pitch_ / 2}, colors_.warning);
+  }
+
+  void paintGutter(const TextLayout::Row& row, const LineMark& mark, float top) const {
+    const std::string number = std::to_string(row.line);
+    drawText({textLeft_ - widgets_.px(10) - advance_ * static_cast<float>(number.size()), top + drop_}, colors_.faint, number);
+    if (mark.dot == 0) return;
+    list_->AddCircleFilled({origin_.x + widgets_.px(11), top + pitch_ / 2}, widgets_.px(4), mark.dot);
+    ImGui::SetCursorScreenPos({origin_.x, top});
+    ImGui::Dummy({textLeft_ - origin_.x, pitch_});
+    nameItem(fmt::format("fault on line {}", row.line));
+    widgets_.tip(mark.tip);
+  }
+
+  void paintSwitch(int line, bool on, ImVec2 at) {
+    const std::string_view label = on ? "switch off" : "switch on";
+    ImGui::SetCursorScreenPos({std::min(at.x, right_ - widgets_.widthOf(label, Font::Small)), at.y + drop_ + widgets_.px(1)});
+    if (widgets_.link(label, fmt::format("barrier on line {}", line))) switched_ = line;
+    widgets_.tip("Run the kernel without this barrier, to see what it protects. The text stays as it is.");
+  }
+
+  void paintFold(ImVec2 at) const {
+    ImGui::SetCursorScreenPos({at.x, at.y + drop_ + widgets_.px(1)});
+    if (!widgets_.link(view_.folded_ ? "show sizes and expected result" : "hide", "header")) return;
+    view_.folded_ = !view_.folded_;
+    view_.columns_ = 0;
+    view_.cursor_ = {};
+  }
+
+  void paintNote(const Note& note, float top) const {
+    band(top, note.height, render::faded(note.mark->dot, 0.13F));
+    list_->AddText(nullptr, 0, {textLeft_, top + widgets_.px(4)}, note.mark->dot, note.mark->note.c_str(), nullptr, right_ - textLeft_);
+  }
+
+  CodeView& view_;
+  const Widgets& widgets_;
+  const render::Palette& colors_;
+  const std::map<int, LineMark>& marks_;
+  ImDrawList* list_ = ImGui::GetWindowDrawList();
+  ImVec2 origin_ = ImGui::GetCursorScreenPos();
+  float advance_ = ImGui::GetFontBaked()->GetCharAdvance('m');
+  float pitch_ = ImTrunc(ImGui::GetFontSize() * 1.22F);
+  float drop_ = ImTrunc((pitch_ - ImGui::GetFontSize()) / 2);
+  float right_ = origin_.x + ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize;
+  float textLeft_ = 0;
+  std::map<size_t, Note> notes_;  // By the row above.
+  std::optional<int> switched_;
+};
+
+void CodeView::analyse() {
+  tokens_ = highlight(text_);
+  columns_ = 0;
+  try {
+    const source::Header header = source::parseHeader(text_, "");
+    header_ = {header.firstLine, header.lastLine};
+  } catch (const Error&) {
+    header_ = {};
+    folded_ = false;
+  }
+}
+
+void CodeView::layOut(int columns) {
+  const auto lineOf = [&](size_t at) { return 1 + static_cast<int>(std::count(text_.data(), text_.data() + at, '\n')); };
+  const bool wantsHeader = (followCaret_ && header_.hides(lineOf(cursor_.caret))) || header_.hides(lineToShow_.value_or(0));
+  if (folded_ && wantsHeader) {
+    folded_ = false;
+    columns_ = 0;
+  }
+  if (std::exchange(columns_, columns) != columns) layout_ = TextLayout(text_, columns, folded_ ? header_ : TextLayout::Fold{});
+}
+
+void CodeView::obeyMouse(size_t at) {
+  if (ImGui::IsItemActivated()) {
+    cursor_.moveTo(at, ImGui::GetIO().KeyShift);
+    if (ImGui::GetMouseClickedCount(ImGuiMouseButton_Left) > 1) cursor_.selectWord(text_);
+    shownLine_ = 0;
+  } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
+    cursor_.moveTo(at, true);
+    followCaret_ = true;
+  }
+  if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
+}
+
+CodeView::Changes CodeView::draw(const Widgets& widgets, const render::Theme& theme, const std::string& text,
+                                 const std::map<int, LineMark>& marks) {
+  if (text != text_) {
+    if (!fresh_) cursor_.follow(text_, text);
+    text_ = text;
+    shownLine_ = 0;
+    analyse();
+  }
+  const WithFont with(theme, Font::Code);
+  ImGui::SetCursorPosX(0);
+  if (std::exchange(fresh_, false)) ImGui::SetNextWindowScroll({0, 0});
+  ImGui::BeginChild("code", ImGui::GetWindowSize() - ImGui::GetCursorPos(), 0, ImGuiWindowFlags_NoNavInputs);
+  nameRectangle("code", ImGui::GetWindowPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize());
+  Painter painter(*this, widgets, theme, marks);
+  layOut(painter.columns());
+  Changes changes;
+  const bool focused = editing_ = editing_ && ImGui::IsWindowFocused() && !ImGui::IsKeyPressed(ImGuiKey_Escape);
+  if (focused) {
+    const size_t caret = cursor_.caret;
+    obeyEditingKeys(text_, cursor_, layout_, painter.rowsPerPage());
+    if (text_ != text) changes.text = text_;
+    if (changes.text) analyse();
+    followCaret_ |= caret != cursor_.caret;
+    layOut(painter.columns());
+  }
+  painter.measureNotes();
+  if (lineToShow_) painter.scrollTo(layout_.firstRowOf(shownLine_ = *std::exchange(lineToShow_, {})), true);
+  if (std::exchange(followCaret_, false)) painter.scrollTo(layout_.rowOf(cursor_.caret), false);
+  const float height = painter.topOf(layout_.rows().size()) - ImGui::GetCursorScreenPos().y;
+  ImGui::SetNextItemAllowOverlap();
+  ImGui::InvisibleButton("text", {std::max(1.0F, ImGui::GetContentRegionAvail().x), std::max(height, ImGui::GetWindowHeight())});
+  editing_ |= ImGui::IsItemActivated();
+  obeyMouse(painter.placeAt(ImGui::GetMousePos()));
+  changes.barrierLine = painter.paint(focused);
+  ImGui::EndChild();
+  return changes;
+}
+
+}  // namespace gridlens::ui

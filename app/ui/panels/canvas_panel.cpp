@@ -1,0 +1,115 @@
+#include "ui/panels/canvas_panel.hpp"
+
+#include "analysis/words.hpp"
+#include "render/canvas.hpp"
+#include "ui/shell/frame_log.hpp"
+#include "ui/state/files.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+// A card with a sentence and its buttons. Returns the number of the button that was pressed.
+std::optional<size_t> banner(Context& context, const char* name, const std::string& text, Color stripe,
+                             const std::vector<std::string_view>& buttons) {
+  const Widgets& widgets = context.widgets;
+  float width = 0;
+  for (const std::string_view label : buttons) width += widgets.buttonWidth(label) + ImGui::GetStyle().ItemSpacing.x;
+  widgets.beginCard(name);
+  ImGui::AlignTextToFramePadding();
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - width);
+  widgets.text(text, context.colors.text);
+  ImGui::PopTextWrapPos();
+  widgets.sameLineAtRight(width - ImGui::GetStyle().ItemSpacing.x);
+  std::optional<size_t> pressed;
+  for (size_t i = 0; i < buttons.size(); ++i) {
+    if (i > 0) ImGui::SameLine();
+    if (widgets.button(buttons[i], i == 0 && buttons.size() > 1)) pressed = i;
+  }
+  widgets.endCard(stripe);
+  return pressed;
+}
+
+void drawBanners(Context& context) {
+  Session& session = context.session;
+  const render::Palette& colors = context.colors;
+  if (session.document.conflicts()) {
+    const std::string text = fileName(session.document.path()) + " has changed on disk, and you have unsaved edits here.";
+    if (const auto choice = banner(context, "conflict", text, colors.warning, {"Load the file", "Keep mine"}))
+      session.document.resolve(*choice == 0);
+  }
+  if (session.offeredDraft()) {
+    const std::string text = fmt::format("You left unsaved edits of this kernel {}.", session.offeredDraft()->age);
+    if (const auto choice = banner(context, "draft", text, colors.accent, {"Restore them", "Discard them"}))
+      session.attempt([&] { *choice == 0 ? session.restoreOffered() : session.discardOffered(); });
+  }
+  if (const auto& notice = session.notice)
+    if (banner(context, "notice", sentence(notice->text), notice->isError ? colors.error : colors.accent, {"OK"})) session.notice.reset();
+}
+
+void drawIntroduction(Context& context) {
+  const Results& results = context.results();
+  if (results.setup && !results.setup->file->header.about.empty())
+    context.widgets.paragraph(results.setup->file->header.about, context.colors.muted);
+  if (!results.ignored.empty())
+    context.widgets.paragraph(fmt::format("This kernel has no {}, so what was set for that is left out.", analysis::listed(results.ignored)), context.colors.warning);
+}
+
+// A child window, so that it lies above the canvas's own drawing.
+void veil(Context& context, ImVec2 low, ImVec2 size, std::string_view words, Color color) {
+  ImGui::SetCursorScreenPos(low);
+  ImGui::BeginChild("veil", size, 0, ImGuiWindowFlags_NoInputs);
+  ImDrawList* list = ImGui::GetWindowDrawList();
+  list->AddRectFilled(low, low + size, render::faded(context.colors.canvas, 0.6F));
+  const ImVec2 half{context.widgets.widthOf(words) / 2, ImGui::GetFontSize() / 2}, padding{context.px(16), context.px(10)};
+  const ImVec2 centre = low + size / 2;
+  list->AddRectFilled(centre - half - padding, centre + half + padding, context.colors.card, context.px(6));
+  list->AddRect(centre - half - padding, centre + half + padding, color, context.px(6));
+  drawText(centre - half, context.colors.text, words);
+  ImGui::EndChild();
+}
+
+// The first and last cell of each array, for tests.
+void nameCells(Context& context, const Trace& trace) {
+  const auto name = [&](const std::string& text, render::Cell cell) {
+    if (const auto box = context.canvas.rectOf(cell)) nameRectangle(text, {box->left, box->top}, {box->right, box->bottom});
+  };
+  for (int i = 0; i < std::ssize(trace.arrays); ++i) {
+    name("first of " + trace.arrays[i].name, {i, 0});
+    name("last of " + trace.arrays[i].name, {i, static_cast<int64_t>(trace.arrays[i].elements()) - 1});
+  }
+}
+
+}  // namespace
+
+void CanvasPanel::showNewResults(Context& context) {
+  const Results& results = context.results();
+  if (std::exchange(shown_, results.pictures) == results.pictures) return;
+  const pipeline::Run& run = *results.run;
+  render::Content content{run.setup->launch, run.trace};
+  for (const source::Placement& hint : run.setup->layout) {
+    using Side = render::Placement::Side;
+    content.placements.push_back({hint.buffer, hint.side == source::Placement::Side::Left ? Side::Left : Side::Above, hint.of});
+  }
+  if (results.reportIsOfRun) content.markings = render::markingsOf(results.report->findings);
+  context.canvas.show(std::move(content));
+}
+
+void CanvasPanel::draw(Context& context) {
+  drawBanners(context);
+  drawIntroduction(context);
+  const Results& results = context.results();
+  const ImVec2 low = ImGui::GetCursorScreenPos();
+  const ImVec2 size = ImGui::GetContentRegionAvail() + ImVec2{0, ImGui::GetStyle().WindowPadding.y};
+  if (size.x < 1 || size.y < 1) return;
+  if (!results.run) {
+    if (results.problem) veil(context, low, size, "Nothing has run yet", context.colors.border);
+    return;
+  }
+  showNewResults(context);
+  context.canvas.draw(context.view(), context.theme, {size.x, size.y});
+  nameRectangle("canvas", low, low + size);
+  nameCells(context, *results.run->trace);
+  if (results.problem) veil(context, low, size, "Stale: this is the last launch that ran", context.colors.warning);
+}
+
+}  // namespace gridlens::ui

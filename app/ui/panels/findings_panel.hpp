@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ui/context.hpp"
+
+namespace gridlens::ui {
+
+// Cards for why nothing ran, for what is wrong, or for what a clean launch did not test.
+class FindingsPanel {
+ public:
+  // It holds still during a drag, so that the picture above it does not jump.
+  float height(float most);
+  void draw(Context& context);
+
+ private:
+  float needed_ = 0;
+  float height_ = 0;
+};
+
+}  // namespace gridlens::ui

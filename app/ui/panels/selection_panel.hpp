@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ui/context.hpp"
+
+namespace gridlens::ui {
+
+// The selected element with its writers, or the selected thread or block; then what the kernel printed.
+void drawSelectionPanel(Context& context);
+
+}  // namespace gridlens::ui

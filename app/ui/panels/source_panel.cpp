@@ -1,0 +1,85 @@
+#include "ui/panels/source_panel.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "ui/actions.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+using Marks = std::map<int, LineMark>;
+
+void markFindings(const Context& context, const pipeline::Report& report, Marks& marks) {
+  for (const Finding& finding : report.findings) {
+    if (finding.severity == Severity::Note || finding.file != context.document().path()) continue;
+    for (const int line : finding.lines) {
+      LineMark& mark = marks[line];
+      if (mark.dot == 0) mark.dot = finding.severity == Severity::Error ? context.colors.error : context.colors.warning;
+      mark.tip += (mark.tip.empty() ? "" : "\n") + finding.title;
+    }
+  }
+}
+
+void markBarriers(const Context& context, const ptx::Kernel& kernel, Marks& marks) {
+  const std::vector<int>& off = context.document().settings().skippedBarrierLines;
+  for (const ptx::Site& site : kernel.sites)
+    if (site.kind == ptx::SiteKind::Barrier && isIn(kernel, site.location, context.document().path()))
+      marks[site.location.line].barrierOn = std::ranges::count(off, site.location.line) == 0;
+}
+
+void markDiagnostics(const Context& context, const std::vector<source::Diagnostic>& diagnostics, Marks& marks) {
+  for (const source::Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.file != context.document().path() || !marks[diagnostic.line].note.empty()) continue;
+    marks[diagnostic.line].dot = diagnostic.isError ? context.colors.error : context.colors.warning;
+    marks[diagnostic.line].note = diagnostic.message;
+  }
+}
+
+Marks marksOf(const Context& context) {
+  const Results& results = context.results();
+  Marks marks;
+  if (results.problem) markDiagnostics(context, results.problem->diagnostics, marks);
+  // The lines of a run mean nothing in other text.
+  if (!results.run || results.textOfRun != context.document().text()) return marks;
+  markDiagnostics(context, results.run->setup->warnings, marks);
+  markBarriers(context, *results.run->launch().kernel, marks);
+  if (results.report && results.textOfReport == results.textOfRun) markFindings(context, *results.report, marks);
+  if (results.inspection)
+    for (const Inspection::Writer& writer : results.inspection->writers | std::views::take(64))
+      for (const int line : writer.lines) marks[line].lit = true;
+  return marks;
+}
+
+void drawHeading(Context& context) {
+  const Widgets& widgets = context.widgets;
+  widgets.heading("SOURCE");
+  const bool unsaved = context.document().unsaved();
+  const bool hasFile = context.document().kind() == Document::Kind::File;
+  const std::string_view label = unsaved ? (hasFile ? "unsaved · save" : "unsaved · save as…") : "click to edit";
+  widgets.sameLineAtRight(widgets.widthOf(label, Font::Small));
+  if (!unsaved)
+    widgets.text(label, context.colors.faint, Font::Small);
+  else if (widgets.link(label, "save"))
+    perform(context, ActionId::Save);
+}
+
+void toggleBarrier(Document& document, int line) {
+  document.change([&](source::Settings& settings) {
+    if (std::erase(settings.skippedBarrierLines, line) == 0) settings.skippedBarrierLines.push_back(line);
+    std::ranges::sort(settings.skippedBarrierLines);
+  });
+}
+
+}  // namespace
+
+void SourcePanel::draw(Context& context) {
+  if (std::exchange(document_, context.session.documentsOpened) != context.session.documentsOpened) code_ = {};
+  drawHeading(context);
+  if (const auto line = std::exchange(context.lineToShow, {})) code_.showLine(*line);
+  const CodeView::Changes changes = code_.draw(context.widgets, context.theme, context.document().text(), marksOf(context));
+  if (changes.text) context.session.attempt([&] { context.session.type(*changes.text); });
+  if (changes.barrierLine) toggleBarrier(context.document(), *changes.barrierLine);
+}
+
+}  // namespace gridlens::ui

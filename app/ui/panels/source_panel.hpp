@@ -1,0 +1,18 @@
+#pragma once
+
+#include "ui/context.hpp"
+#include "ui/editor/code_view.hpp"
+
+namespace gridlens::ui {
+
+// The kernel's text, with its faults, compile errors and barrier switches at their lines.
+class SourcePanel {
+ public:
+  void draw(Context& context);
+
+ private:
+  CodeView code_;
+  uint64_t document_ = 0;
+};
+
+}  // namespace gridlens::ui

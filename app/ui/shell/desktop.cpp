@@ -1,0 +1,165 @@
+#include "ui/shell/desktop.hpp"
+
+#include <glad/glad.h>
+
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/error.hpp"
+#include "ui/shell/frame_log.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+// Dear ImGui measures in one frame and places in the next.
+constexpr int kFramesToSettle = 3;
+constexpr double kLogPollSeconds = 0.05;
+
+[[noreturn]] void failFromGlfw(std::string_view what) {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  const std::string cause = description != nullptr ? description : "no cause given";
+  glfwTerminate();
+  fail("{} ({})", what, cause);
+}
+
+Desktop& desktopOf(GLFWwindow* window) { return *static_cast<Desktop*>(glfwGetWindowUserPointer(window)); }
+
+}  // namespace
+
+GlWindow::GlWindow(int width, int height) {
+  if (glfwInit() == GLFW_FALSE) failFromGlfw("there is no display");
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+  for (const int hint : {GLFW_X11_CLASS_NAME, GLFW_X11_INSTANCE_NAME, GLFW_WAYLAND_APP_ID})
+    glfwWindowHintString(hint, "gridlens");
+  handle_ = glfwCreateWindow(width, height, "gridlens", nullptr, nullptr);
+  if (handle_ == nullptr) failFromGlfw("the display has no OpenGL 3.3");
+  glfwMakeContextCurrent(handle_);
+  if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0) failFromGlfw("OpenGL does not load");
+}
+
+GlWindow::~GlWindow() { glfwTerminate(); }
+
+Desktop::Desktop(int width, int height) {
+  place(width, height);
+  glfwSwapInterval(1);
+  listen();
+  ImGui::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  io.ConfigInputTextCursorBlink = false;  // Blinking would need frames while idle.
+  if (const char* folder = std::getenv("GRIDLENS_FRAME_LOG")) log_ = std::make_unique<FrameLog>(folder);
+  io.UserData = log_.get();
+  ImGui_ImplGlfw_InitForOpenGL(window_.handle(), true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+  glfwShowWindow(window_.handle());
+}
+
+Desktop::~Desktop() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void Desktop::place(int width, int height) {
+  int left = 0, top = 0, screenWidth = 1600, screenHeight = 900;
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+    glfwGetMonitorWorkarea(monitor, &left, &top, &screenWidth, &screenHeight);
+  if (width == 0) {
+    width = std::min(screenWidth, static_cast<int>(1600 * scale()));
+    height = std::min(screenHeight, static_cast<int>(900 * scale()));
+  }
+  glfwSetWindowSizeLimits(window_.handle(), 800, 500, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSize(window_.handle(), width, height);
+  glfwSetWindowPos(window_.handle(), left + std::max(0, screenWidth - width) / 2,
+                   top + std::max(0, screenHeight - height) / 2);
+}
+
+void Desktop::listen() {
+  GLFWwindow* handle = window_.handle();
+  glfwSetWindowUserPointer(handle, this);
+  glfwSetWindowRefreshCallback(handle, [](GLFWwindow* window) { desktopOf(window).wake(); });
+  glfwSetWindowCloseCallback(handle, [](GLFWwindow* window) { desktopOf(window).wake(); });
+  glfwSetFramebufferSizeCallback(handle, [](GLFWwindow* window, int, int) { desktopOf(window).wake(); });
+  glfwSetWindowContentScaleCallback(handle, [](GLFWwindow* window, float, float) { desktopOf(window).wake(); });
+  glfwSetDropCallback(handle, [](GLFWwindow* window, int count, const char** paths) {
+    desktopOf(window).dropped_.assign(paths, paths + count);
+    desktopOf(window).wake();
+  });
+}
+
+bool Desktop::somethingHappened() {
+  return woken_.exchange(false) || !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+}
+
+void Desktop::waitForFrame() {
+  glfwPollEvents();
+  while (true) {
+    if (somethingHappened()) framesOwed_ = kFramesToSettle;
+    if (framesOwed_ > 0 || (alarm_ && *alarm_ <= Clock::now()) || (log_ && log_->wantsPicture())) break;
+    if (log_)
+      glfwWaitEventsTimeout(kLogPollSeconds);
+    else if (alarm_)
+      glfwWaitEventsTimeout(std::max(1e-3, std::chrono::duration<double>(*alarm_ - Clock::now()).count()));
+    else
+      glfwWaitEvents();
+  }
+  framesOwed_ = std::max(0, framesOwed_ - 1);
+ alarm_.reset();
+}
+
+void Desktop::beginFrame() {
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+}
+
+void Desktop::endFrame() {
+  ImGui::Render();
+  int width = 0, height = 0;
+  glfwGetFramebufferSize(window_.handle(), &width, &height);
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  glViewport(0, 0, width, height);
+  glClearColor(0, 0, 0, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  if (framesOwed_ == 0 && ImGui::GetCurrentContext()->InputEventsQueue.empty()) nameRectangle("input taken", {}, {});
+  if (log_) log_->write(*ImGui::GetDrawData());
+  glfwSwapBuffers(window_.handle());
+  // A held key repeats without new events.
+  for (int key = ImGuiKey_Tab; key <= ImGuiKey_Escape; ++key)
+    if (ImGui::IsKeyDown(static_cast<ImGuiKey>(key))) drawAgainIn(0.02);
+}
+
+void Desktop::wake() {
+  woken_ = true;
+  glfwPostEmptyEvent();
+}
+
+void Desktop::drawAgainIn(double seconds) {
+  const auto time = Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+  alarm_ = std::min(alarm_.value_or(time), time);
+}
+
+float Desktop::scale() const { return ImGui_ImplGlfw_GetContentScaleForWindow(window_.handle()); }
+
+void Desktop::setTitle(const std::string& title) {
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_.handle(), title.c_str());
+}
+
+bool Desktop::takeCloseRequest() {
+  const bool asked = glfwWindowShouldClose(window_.handle()) != 0;
+  glfwSetWindowShouldClose(window_.handle(), GLFW_FALSE);
+  return asked;
+}
+
+}  // namespace gridlens::ui

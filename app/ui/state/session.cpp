@@ -1,0 +1,166 @@
+#include "ui/state/session.hpp"
+
+#include "ui/state/files.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kTypingPause = 300ms;
+constexpr auto kDraftInterval = 300ms;
+// A run this young may finish, so that a drag shows pictures rather than cancelling every one.
+constexpr double kGraceSeconds = 0.08;
+constexpr double kBusyFrameSeconds = 0.1;
+
+}  // namespace
+
+Session::Session(Document first, pipeline::EngineChoice engine, Drafts drafts, const std::function<void()>& wake)
+    : document(std::move(first)), drafts_(std::move(drafts)), watch_(wake), runner_(engine, wake) {
+  welcome();
+}
+
+void Session::welcome() {
+  draft_ = {.id = uniqueName()};
+  draftWritten_ = false;
+  offered_.reset();
+  notice.reset();
+  ++documentsOpened;
+  watchFiles();
+  if (document.kind() == Document::Kind::Pasted) return;
+  for (const Draft& draft : drafts_.all())
+    if (!offered_ && draft.origin == document.path() && draft.text != document.text()) offered_ = draft;
+}
+
+void Session::receive() {
+  runner_.deliver();
+  if (!watch_.takeChange()) return;
+  document.reload();
+  launched_.reset();  // An included file may be what changed.
+}
+
+std::optional<double> Session::react(bool fetchPlanes) {
+  if (notice && noticed_ != document.history.now()) notice.reset();
+  if (draftIsBehind() && Clock::now() - drafted_ > kDraftInterval) attempt([&] { keepDraft(); });
+  const bool waiting = relaunch(fetchPlanes);
+  const auto& cell = view.selection.cell;
+  runner_.inspect(cell ? std::optional(Question{cell->array, cell->element, view.focus}) : std::nullopt);
+  watchFiles();
+  if (waiting) return kGraceSeconds / 2;
+  if (activity() || (draftIsBehind() && !notice)) return kBusyFrameSeconds;
+  return std::nullopt;
+}
+
+Request Session::request() const {
+  return {document.path(), document.history.now(), view.colorMode == render::ColorMode::Reads};
+}
+
+// True if a change still waits for its launch.
+bool Session::relaunch(bool fetchPlanes) {
+  Request wanted = request();
+  if (!results().engine || launched_ == wanted) return false;
+  const auto busy = activity();
+  if (Clock::now() - typed_ < kTypingPause || (busy && busy->job == Job::Trace && busy->seconds < kGraceSeconds))
+    return true;
+  runner_.launch(wanted, fetchPlanes);
+  launched_ = std::move(wanted);
+  return false;
+}
+
+bool Session::upToDate() const {
+  const auto busy = activity();
+  return launched_ == request() && (!busy || busy->job > Job::Findings) && results().reportIsOfRun && !results().problem;
+}
+
+void Session::watchFiles() {
+  std::vector<std::string> paths = results().setup ? results().setup->dependencies : std::vector<std::string>{};
+  if (document.kind() == Document::Kind::File) paths.push_back(document.path());
+  if (results().problem)
+    for (const source::Diagnostic& diagnostic : results().problem->diagnostics) paths.push_back(diagnostic.file);
+  watch_.watch(paths);
+}
+
+void Session::open(Document next) {
+  keepDraft();
+  document = std::move(next);
+  view = {.colorMode = view.colorMode, .cellText = view.cellText, .showThreads = view.showThreads, .showLegend = view.showLegend};
+  launched_.reset();
+  runner_.forget();
+  welcome();
+}
+
+void Session::openDraft(const Draft& draft) {
+  Document base = Document::ofText("");
+  for (const source::KernelFilePtr& lesson : source::lessons())
+    if (lesson->path == draft.origin) base = Document::ofLesson(*lesson);
+  if (isFile(draft.origin) && fileName(draft.origin) != draft.origin) base = Document::ofFile(draft.origin);
+  open(std::move(base));
+  offered_ = draft;
+  restoreOffered();
+}
+
+bool Session::draftIsBehind() const {
+  const bool wanted = document.unsaved() && !document.text().empty();
+  return wanted != draftWritten_ || (wanted && draft_.text != document.text());
+}
+
+void Session::keepDraft() {
+  drafted_ = Clock::now();
+  const bool wanted = document.unsaved() && !document.text().empty();
+  const Draft draft{draft_.id, document.path(), document.text(), ""};
+  if (wanted)
+    drafts_.keep(draft);
+  else
+    drafts_.discard(draft.id);
+  draft_ = draft;
+  draftWritten_ = wanted;
+}
+
+std::vector<Draft> Session::otherDrafts() const {
+  std::vector<Draft> drafts = drafts_.all();
+  std::erase_if(drafts, [&](const Draft& draft) { return draft.id == draft_.id; });
+  return drafts;
+}
+
+void Session::restoreOffered() {
+  keepDraft();
+  draft_.id = uniqueName();  // Edits made meanwhile stay behind as a draft of their own.
+  document.setText(offered_->text);
+  keepDraft();
+  discardOffered();
+}
+
+void Session::discardOffered() { drafts_.discard(std::exchange(offered_, std::nullopt)->id); }
+
+void Session::type(std::string text) {
+  requireKernelSize("the text", text.size());
+  if (Clock::now() - typed_ > 3 * kTypingPause) document.history.endGesture();
+  document.setText(std::move(text), kTyping);
+  typed_ = Clock::now();
+}
+
+void Session::applyFix() {
+  const pipeline::Fix& fix = *results().fix;
+  document.history.set({fix.file ? fix.file->text : document.text(), fix.settings});
+}
+
+void Session::tryRaggedSize() {
+  runner_.tryRaggedSize([this](const std::string& description, const std::optional<source::Settings>& settings) {
+    if (launched_ != request()) return;
+    if (settings) document.history.set({document.text(), *settings});
+    notice = Notice{settings ? fmt::format("Now with {}. Undo goes back.", description)
+                             : "This kernel has no size that gridlens can change. Set one under Buffers."};
+    noticed_ = document.history.now();
+  });
+}
+
+void Session::attempt(const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const Error& error) {
+    notice = Notice{error.what(), true};
+    noticed_ = document.history.now();
+  }
+}
+
+}  // namespace gridlens::ui

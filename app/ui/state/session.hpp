@@ -1,0 +1,74 @@
+#pragma once
+
+#include "render/view.hpp"
+#include "ui/state/drafts.hpp"
+#include "ui/state/file_watch.hpp"
+#include "ui/state/runner.hpp"
+
+namespace gridlens::ui {
+
+// The gesture of edits in the source view. Compiling waits for a pause in them.
+constexpr std::string_view kTyping = "typing";
+
+struct Notice {
+  std::string text;
+  bool isError = false;
+};
+
+// The open document, how it is viewed, and what came of running it. Nothing here knows of widgets.
+class Session {
+ public:
+  Session(Document first, pipeline::EngineChoice engine, Drafts drafts, const std::function<void()>& wake);
+
+  // Once a frame: `receive` before the panels and `react` after them.
+  // `react` returns the seconds after which it wants another frame, if it does.
+  void receive();
+  std::optional<double> react(bool fetchPlanes);
+
+  const Results& results() const { return runner_.results(); }
+  std::optional<Worker::Activity> activity() const { return runner_.activity(); }
+  bool upToDate() const;  // The run and its report are of the document as it stands.
+
+  // These throw Error, and then leave the document open. Unsaved text goes into a draft first.
+  void open(Document next);
+  void openDraft(const Draft& draft);
+  void keepDraft();
+
+  std::vector<Draft> otherDrafts() const;
+  const std::optional<Draft>& offeredDraft() const { return offered_; }  // Of this document, from an earlier time.
+  void restoreOffered();
+  void discardOffered();
+
+  void type(std::string text);
+  void applyFix();
+  void tryRaggedSize();
+
+  // Runs `step`, and shows an Error that it throws as the notice.
+  void attempt(const std::function<void()>& step);
+
+  Document document;
+  render::View view;
+  std::optional<Notice> notice;  // Until the next change.
+  uint64_t documentsOpened = 0;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void welcome();
+  Request request() const;
+  bool relaunch(bool fetchPlanes);
+  void watchFiles();
+  bool draftIsBehind() const;
+
+  Drafts drafts_;
+  Draft draft_;                 // As last written.
+  bool draftWritten_ = false;
+  std::optional<Draft> offered_;
+  std::optional<Request> launched_;
+  Work noticed_;  // What the notice was about.
+  Clock::time_point typed_, drafted_;
+  FileWatch watch_;
+  Runner runner_;
+};
+
+}  // namespace gridlens::ui

@@ -1,0 +1,51 @@
+#include "ui/window.hpp"
+
+#include <glad/glad.h>
+
+#include "gpu/engine.hpp"
+#include "ui/app.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+Document firstDocument(const WindowOptions& options) {
+  for (const source::KernelFilePtr& lesson : source::lessons())
+    if (options.target.empty() || options.target == lesson->lesson) return Document::ofLesson(*lesson, options.settings);
+  try {
+    source::openTarget(options.target);  // It has the best words for a target that does not exist.
+  } catch (const source::CompileError&) {  // NOLINT(bugprone-empty-catch): the window shows it at its line.
+  }
+  return Document::ofFile(options.target, options.settings);
+}
+
+const char* glText(GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); }
+
+}  // namespace
+
+int runWindow(const WindowOptions& options) {
+  App(firstDocument(options), options).run();
+  return 0;
+}
+
+std::optional<std::string> whyNoWindow() {
+  try {
+    const GlWindow window;
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+Graphics probeGraphics() {
+  const GlWindow window;
+  Graphics graphics{fmt::format("{}, OpenGL {}.{}", glText(GL_RENDERER), GLVersion.major, GLVersion.minor), ""};
+  try {
+    const auto engine = gpu::makeEngine();
+    const gpu::Interop interop;
+  } catch (const Error& error) {
+    graphics.whyNoInterop = error.what();
+  }
+  return graphics;
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,49 @@
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "base/error.hpp"
+#include "gpu/engine.hpp"
+#include "window/driver.hpp"
+
+namespace gridlens::test {
+namespace {
+
+struct Case {
+  std::string name;
+  std::vector<std::string> arguments;
+};
+
+// After a relaunch, so that the OpenGL buffers have been filled more than once.
+std::vector<render::Color> canvasOf(Case launch, bool interop) {
+  launch.arguments.insert(launch.arguments.end(), {"--engine", "gpu"});
+  const Window window(launch.arguments, interop ? Window::Environment{} : Window::Environment{{"GRIDLENS_NO_INTEROP", "1"}});
+  window.settle();
+  window.scroll("block.x", 1);
+  window.pointAt({2, 2});
+  window.settle();
+  window.see(interop ? "· CUDA-GL interop ·" : "interop is switched off");
+  const render::Rect box = window.place("canvas");
+  const render::Image picture = window.picture(launch.name + (interop ? "-interop" : "-copy"));
+  std::vector<render::Color> pixels;
+  for (int y = static_cast<int>(box.top); y < static_cast<int>(box.bottom); ++y)
+    for (int x = static_cast<int>(box.left); x < static_cast<int>(box.right); ++x) pixels.push_back(picture.at(x, y));
+  return pixels;
+}
+
+TEST(GpuWindow, InteropAndCopyGiveTheSamePixels) {
+  try {
+    gpu::makeEngine();
+  } catch (const Error& error) {
+    GTEST_SKIP() << error.what();
+  }
+  for (const Case& launch : {Case{"gpu-tiled", {"matmul-tiled"}},
+                             Case{"gpu-large", {"index-fill", "--set", "width=4096", "--set", "height=4096"}}}) {
+    const std::vector<render::Color> shared = canvasOf(launch, true), copied = canvasOf(launch, false);
+    EXPECT_GT(std::set(shared.begin(), shared.end()).size(), 50U) << launch.name << " is blank";
+    EXPECT_TRUE(shared == copied) << launch.name;
+  }
+}
+
+}  // namespace
+}  // namespace gridlens::test
