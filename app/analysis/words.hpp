@@ -17,6 +17,7 @@ std::string sizeText(Dim3 size);                             // "16 × 16", with
 std::string launchText(const Launch& launch);                // "<<<4, dim3(16, 16)>>>"
 
 std::string arrayName(const ArrayInfo& array);
+std::string declarationText(const ArrayInfo& array);               // "float[10][12]"
 std::string elementText(const ArrayInfo& array, int64_t element);  // "C[3][2]"; it may lie outside.
 // "out[896] to out[999]", "columns 32 to 39 of rows 0 to 9", "a[1], a[3], a[5] and 40 more".
 std::string elementsText(const ArrayInfo& array, const ElementSet& elements);

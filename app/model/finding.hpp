@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/dim3.hpp"
 #include "model/element_set.hpp"
 #include "ptx/type.hpp"
 
@@ -38,6 +39,7 @@ enum class Cause : uint8_t {
   GridAndBlockSwapped,
   BlockTooLarge,
   MissingGuard,
+  GuardOffByOne,
   AxesSwapped,
   AxisNeverRead,
   GridDimForBlockDim,
@@ -45,12 +47,24 @@ enum class Cause : uint8_t {
   BytesForElements,
   DynamicSharedSize,
   MissingBarrier,
+  MissingBarrierBeforeReuse,
   SkippedBarrier,
   BarrierInBranch,
   MissingAtomic,
   SharedPartlyFilled,
   NeverCleared,
   OtherFault  // It follows from another finding.
+};
+
+// What the evidence suggests about mending a finding. None of it has been tried.
+struct Remedy {
+  int line = 0;       // The line to change, or that a guard or barrier must come before.
+  int afterLine = 0;  // The line that a barrier must follow.
+  std::optional<Dim3> grid;
+  std::optional<Dim3> block;
+  std::optional<uint64_t> sharedBytes;
+  std::optional<Dim3> needed;  // How many threads along x, y and z have an element.
+  bool operator==(const Remedy&) const = default;
 };
 
 // One thing wrong with a launch, however often it happened.
@@ -67,7 +81,9 @@ struct Finding {
   std::string title;               // One sentence with this launch's numbers.
   std::string explanation;         // By whom, and the likely cause.
   Cause cause = Cause::Unknown;
-  int causeLine = 0;  // Where to mend it, if known: for a missing barrier, the line that it must come before.
+  Remedy remedy;
+
+  bool operator==(const Finding&) const = default;
 };
 
 // As scripts know them: "out-of-bounds", "error", "shared".

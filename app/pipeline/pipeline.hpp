@@ -48,8 +48,15 @@ class Pipeline {
   Report diagnose(const Run& run, const RunOptions& options = {});
 
  private:
+  struct Solution {
+    std::shared_ptr<const Launch> launch;
+    std::shared_ptr<const Trace> trace;
+  };
+  void solve(const source::Setup& setup, const RunOptions& options);
+
   ChosenEngine chosen_;
   source::Builder builder_;
+  std::vector<Solution> solutions_;  // The launches that gave the latest expected values.
 };
 
 }  // namespace gridlens::pipeline

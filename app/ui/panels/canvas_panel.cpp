@@ -33,7 +33,8 @@ void drawBanners(Context& context) {
   Session& session = context.session;
   const render::Palette& colors = context.colors;
   if (session.document.conflicts()) {
-    const std::string text = fileName(session.document.path()) + " has changed on disk, and you have unsaved edits here.";
+    const std::string text =
+        fileName(session.document.path()) + " has changed on disk, and you have unsaved edits here.";
     if (const auto choice = banner(context, "conflict", text, colors.warning, {"Load the file", "Keep mine"}))
       session.document.resolve(*choice == 0);
   }
@@ -43,7 +44,8 @@ void drawBanners(Context& context) {
       session.attempt([&] { *choice == 0 ? session.restoreOffered() : session.discardOffered(); });
   }
   if (const auto& notice = session.notice)
-    if (banner(context, "notice", sentence(notice->text), notice->isError ? colors.error : colors.accent, {"OK"})) session.notice.reset();
+    if (banner(context, "notice", sentence(notice->text), notice->isError ? colors.error : colors.accent, {"OK"}))
+      session.notice.reset();
 }
 
 void drawIntroduction(Context& context) {
@@ -51,7 +53,9 @@ void drawIntroduction(Context& context) {
   if (results.setup && !results.setup->file->header.about.empty())
     context.widgets.paragraph(results.setup->file->header.about, context.colors.muted);
   if (!results.ignored.empty())
-    context.widgets.paragraph(fmt::format("This kernel has no {}, so what was set for that is left out.", analysis::listed(results.ignored)), context.colors.warning);
+    context.widgets.paragraph(
+        fmt::format("This kernel has no {}, so what was set for that is left out.", analysis::listed(results.ignored)),
+        context.colors.warning);
 }
 
 // A child window, so that it lies above the canvas's own drawing.
@@ -60,7 +64,8 @@ void veil(Context& context, ImVec2 low, ImVec2 size, std::string_view words, Col
   ImGui::BeginChild("veil", size, 0, ImGuiWindowFlags_NoInputs);
   ImDrawList* list = ImGui::GetWindowDrawList();
   list->AddRectFilled(low, low + size, render::faded(context.colors.canvas, 0.6F));
-  const ImVec2 half{context.widgets.widthOf(words) / 2, ImGui::GetFontSize() / 2}, padding{context.px(16), context.px(10)};
+  const ImVec2 half{context.widgets.widthOf(words) / 2, ImGui::GetFontSize() / 2},
+      padding{context.px(16), context.px(10)};
   const ImVec2 centre = low + size / 2;
   list->AddRectFilled(centre - half - padding, centre + half + padding, context.colors.card, context.px(6));
   list->AddRect(centre - half - padding, centre + half + padding, color, context.px(6));
@@ -71,7 +76,8 @@ void veil(Context& context, ImVec2 low, ImVec2 size, std::string_view words, Col
 // The first and last cell of each array, for tests.
 void nameCells(Context& context, const Trace& trace) {
   const auto name = [&](const std::string& text, render::Cell cell) {
-    if (const auto box = context.canvas.rectOf(cell)) nameRectangle(text, {box->left, box->top}, {box->right, box->bottom});
+    if (const auto box = context.canvas.rectOf(cell))
+      nameRectangle(text, {box->left, box->top}, {box->right, box->bottom});
   };
   for (int i = 0; i < std::ssize(trace.arrays); ++i) {
     name("first of " + trace.arrays[i].name, {i, 0});
@@ -84,14 +90,7 @@ void nameCells(Context& context, const Trace& trace) {
 void CanvasPanel::showNewResults(Context& context) {
   const Results& results = context.results();
   if (std::exchange(shown_, results.pictures) == results.pictures) return;
-  const pipeline::Run& run = *results.run;
-  render::Content content{run.setup->launch, run.trace};
-  for (const source::Placement& hint : run.setup->layout) {
-    using Side = render::Placement::Side;
-    content.placements.push_back({hint.buffer, hint.side == source::Placement::Side::Left ? Side::Left : Side::Above, hint.of});
-  }
-  if (results.reportIsOfRun) content.markings = render::markingsOf(results.report->findings);
-  context.canvas.show(std::move(content));
+  context.canvas.show(contentOf(*results.run, results.reportIsOfRun ? &*results.report : nullptr));
 }
 
 void CanvasPanel::draw(Context& context) {

@@ -1,0 +1,77 @@
+#include "pipeline/pipeline.hpp"
+
+#include <algorithm>
+
+#include "analysis/findings.hpp"
+#include "pipeline/coverage.hpp"
+
+namespace gridlens::pipeline {
+namespace {
+
+// Why the launch that gives the right result cannot be trusted; empty if it can.
+std::string flawOf(const Launch& launch, const Trace& trace) {
+  if (trace.rejections.empty() && trace.faults.empty()) return {};
+  for (const Finding& finding : analysis::findingsOf(launch, trace, {.judgeUnwritten = false}))
+    if (finding.severity == Severity::Error) return finding.title;
+  return {};
+}
+
+}  // namespace
+
+std::shared_ptr<const source::Setup> Pipeline::build(const source::KernelFilePtr& file,
+                                                     const source::Settings& settings) {
+  return std::make_shared<const source::Setup>(builder_.build(file, settings));
+}
+
+Run Pipeline::trace(std::shared_ptr<const source::Setup> setup, const source::Settings& settings,
+                    const RunOptions& options) {
+  auto trace = std::make_shared<const Trace>(engine().run(*setup->launch, options));
+  return {settings, std::move(setup), std::move(trace)};
+}
+
+void Pipeline::solve(const source::Setup& setup, const RunOptions& options) {
+  std::erase_if(solutions_, [&](const Solution& solution) {
+    return std::ranges::count(setup.expected, solution.launch, &source::Expected::launch) == 0;
+  });
+  for (const source::Expected& expected : setup.expected)
+    if (expected.launch && std::ranges::count(solutions_, expected.launch, &Solution::launch) == 0)
+      solutions_.push_back({expected.launch, std::make_shared<const Trace>(engine().run(*expected.launch, options))});
+}
+
+Report Pipeline::diagnose(const Run& run, const RunOptions& options) {
+  const RunOptions plain{.stop = options.stop, .progress = options.progress};
+  analysis::Context context;
+  context.rerun = [&](const std::vector<Watch>& watches, std::optional<uint32_t> block) {
+    return engine().run(run.launch(),
+                        {.stop = plain.stop, .progress = plain.progress, .watches = watches, .watchedBlock = block});
+  };
+
+  std::string flaw;
+  if (run.trace->rejections.empty() && !run.trace->stopped) {
+    solve(*run.setup, plain);
+    for (const source::Expected& expected : run.setup->expected) {
+      if (!expected.launch) {
+        context.expected.push_back({expected.buffer, *expected.values, {}, expected.origin});
+        continue;
+      }
+      const Trace& solution = *std::ranges::find(solutions_, expected.launch, &Solution::launch)->trace;
+      const ArrayTrace& result = solution.arrays[expected.result];
+      if (const std::string title = flawOf(*expected.launch, solution); !title.empty()) {
+        flaw = fmt::format("the expected result from {} has a fault of its own: {}", expected.origin, title);
+      } else if (result.written != 0) {
+        const auto judged =
+            result.written == result.elements() ? std::span<const uint32_t>{} : result.lowest->as<uint32_t>();
+        context.expected.push_back({expected.buffer, result.values->host(), judged, expected.origin});
+      }
+    }
+  }
+
+  Report report{analysis::findingsOf(run.launch(), *run.trace, context),
+                analysis::undefinedArrays(run.launch(), *run.trace), !context.expected.empty()};
+  // A launch that is wrong for the kernel may be wrong for its reference too, and then the findings say more.
+  if (!flaw.empty() && std::ranges::count(report.findings, Severity::Error, &Finding::severity) == 0) throw Error(flaw);
+  if (analysis::isClean(report.findings)) report.untested = untestedBy(run, report.valuesChecked);
+  return report;
+}
+
+}  // namespace gridlens::pipeline

@@ -1,0 +1,16 @@
+#include "ui/content.hpp"
+
+namespace gridlens::ui {
+
+render::Content contentOf(const pipeline::Run& run, const pipeline::Report* report) {
+  render::Content content{run.setup->launch, run.trace};
+  for (const source::Placement& hint : run.setup->layout) {
+    using Side = render::Placement::Side;
+    const Side side = hint.side == source::Placement::Side::Left ? Side::Left : Side::Above;
+    content.placements.push_back({hint.buffer, side, hint.of});
+  }
+  if (report != nullptr) content.markings = render::markingsOf(report->findings);
+  return content;
+}
+
+}  // namespace gridlens::ui
