@@ -109,6 +109,7 @@ uint32_t findHighest(Mode mode, T a) {
 
 uint32_t findNthOne(uint32_t mask, uint32_t base, int32_t offset) {
   if (offset == 0) return (shiftRight(mask, base) & 1) != 0 ? base : UINT32_MAX;
+  if (offset == INT32_MIN) return 0;  // Not in the manual, but what the hardware gives.
   const int32_t step = offset > 0 ? 1 : -1;
   for (uint32_t at = base; at < 32; at += step) {
     if ((mask >> at & 1) != 0) offset -= step;

@@ -57,13 +57,12 @@ double integral(double value, Rounding rounding) {
   return rounding == Rounding::Down ? std::floor(value) : std::ceil(value);
 }
 
-// .ftz concerns single precision only.
-uint64_t flushedIfSingle(Mode mode, Type type, uint64_t bits) {
-  return mode.ftz && type == Type::F32 ? formatOf(type).flushed(bits) : bits;
-}
+// .ftz concerns single precision only, and the hardware ignores it on the way to a half.
+bool flushesSource(Mode mode) { return mode.ftz && mode.secondType == Type::F32 && mode.type != Type::F16; }
 
 double floatSource(Mode mode, uint64_t a) {
-  const double value = formatOf(mode.secondType).decode(flushedIfSingle(mode, mode.secondType, a));
+  const Format format = formatOf(mode.secondType);
+  const double value = format.decode(flushesSource(mode) ? format.flushed(a) : a);
   return mode.toIntegral ? integral(value, mode.rounding) : value;
 }
 
@@ -92,15 +91,19 @@ uint64_t convertNan(Format to, Format from, uint64_t a) {
 
 uint64_t floatToFloat(Mode mode, uint64_t a) {
   const Format format = formatOf(mode.type);
+  const Format from = formatOf(mode.secondType);
   const double value = clamped(mode, floatSource(mode, a));
   if (std::isnan(value) && (mode.type == Type::F64 || mode.secondType == Type::F64))
-    return convertNan(format, formatOf(mode.secondType), a);
-  return flushedIfSingle(mode, mode.type, format.encode(value, mode.rounding));
+    return convertNan(format, from, flushesSource(mode) ? from.nan() : a);
+  return mode.ftz && mode.type == Type::F32 ? format.encodeFlushed(value, mode.rounding)
+                                            : format.encode(value, mode.rounding);
 }
 
 uint32_t floatsToPair(Mode mode, uint32_t upper, uint32_t lower) {
   return floatToFloat(mode, upper) << 16 | floatToFloat(mode, lower);
 }
+
+uint32_t widenBfloat(uint32_t a) { return a << 16; }
 
 template <auto Convert, class To, class From>
 To inLanes(Mode mode, From a) {
@@ -178,6 +181,8 @@ void addConversionForms(Forms& forms) {
   forms.add("cvt.u64|s64.u32", fast<cast<uint64_t, uint32_t>>());
   forms.add("cvt.u64|s64.s32", fast<cast<uint64_t, int32_t>>());
   forms.add("cvt.u32|s32.u64|s64", fast<cast<uint32_t, uint64_t>>());
+  forms.add("cvt.f32.f32", plain<cast<uint32_t, uint32_t>>());
+  forms.add("cvt.f64.f64", plain<cast<uint64_t, uint64_t>>());
   forms.add("cvt.f64.f32", fast<cast<double, float>>());
   forms.add("cvt.rn.f32.f64", fast<cast<float, double>>());
   forms.add("cvt.rni.f32.f32", fast<roundToEven<float>>());
@@ -190,7 +195,7 @@ void addConversionForms(Forms& forms) {
     for (const Type from : kTypes) addBetween(forms, to, from);
   forms.add("cvt.rn|rz.relu?.f16|bf16.f32", loopBetween<floatToFloat>(Type::F16, Type::F32));
   forms.add("cvt.rn|rz.relu?.f16x2|bf16x2.f32", plain<floatsToPair>());
-  forms.add("cvt.f32.bf16", loopBetween<floatToFloat>(Type::F32, Type::Bf16));
+  forms.add("cvt.f32.bf16", plain<widenBfloat>());
 }
 
 }  // namespace gridlens::cpu::arithmetic

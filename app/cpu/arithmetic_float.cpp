@@ -3,21 +3,33 @@
 namespace gridlens::cpu::arithmetic {
 namespace {
 
+// Where two doubles are NaN, a GPU passes on the payload of a certain one, the `winner`.
+template <class T>
+T yielding(T value, T winner) {
+  return sizeof(T) == 8 && std::isnan(winner) ? winner : value;
+}
+
+// `result`, unless `source` is a NaN, which becomes quiet and is otherwise left alone.
+template <class T>
+T unlessNan(T source, T result) {
+  return canonical(std::isnan(source) ? source + source : result);
+}
+
 template <class T>
 T add(T a, T b) {
-  return canonical(a + b);
+  return canonical(yielding(a, b) + b);
 }
 template <class T>
 T subtract(T a, T b) {
-  return canonical(a - b);
+  return canonical(yielding(a, b) - b);
 }
 template <class T>
 T multiply(T a, T b) {
-  return canonical(a * b);
+  return canonical(yielding(a, b) * b);
 }
 template <class T>
 T multiplyAdd(T a, T b, T c) {
-  return canonical(std::fma(a, b, c));
+  return canonical(std::fma(yielding(a, yielding(c, b)), b, yielding(c, b)));
 }
 template <class T>
 T divide(T a, T b) {
@@ -33,19 +45,21 @@ T root(T a) {
 }
 template <class T>
 T negate(T a) {
-  return canonical(-a);
+  return unlessNan(a, -a);
 }
 template <class T>
 T absolute(T a) {
-  return canonical(std::abs(a));
+  return unlessNan(a, std::abs(a));
 }
 template <class T>
 T minimum(T a, T b) {
-  return canonical(lesser(a, b));
+  const T result = lesser(a, b);
+  return unlessNan(result, result);
 }
 template <class T>
 T maximum(T a, T b) {
-  return canonical(greater(a, b));
+  const T result = greater(a, b);
+  return unlessNan(result, result);
 }
 template <class T>
 T copySign(T from, T to) {

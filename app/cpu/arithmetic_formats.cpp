@@ -42,6 +42,11 @@ uint64_t Format::encode(double value, Rounding rounding) const {
   return encode(std::signbit(value), significand, exponent - 53, rounding);
 }
 
+uint64_t Format::encodeFlushed(double value, Rounding rounding) const {
+  const uint64_t doubled = encode(2 * value, rounding);
+  return doubled % sign() < 2 * smallestNormal() ? doubled & sign() : encode(value, rounding);
+}
+
 uint64_t Format::encode(bool negative, uint64_t significand, int exponent, Rounding rounding) const {
   const uint64_t signBit = negative ? sign() : 0;
   if (significand == 0) return signBit;

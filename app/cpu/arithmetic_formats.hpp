@@ -23,6 +23,8 @@ struct Format {
 
   double decode(uint64_t bits) const;
   uint64_t encode(double value, Rounding rounding = Rounding::Nearest) const;
+  // As .ftz does it: zero if the value is subnormal when rounded to the full precision.
+  uint64_t encodeFlushed(double value, Rounding rounding = Rounding::Nearest) const;
   // The number ±significand × 2^exponent.
   uint64_t encode(bool negative, uint64_t significand, int exponent, Rounding rounding) const;
 };
@@ -56,13 +58,13 @@ T clamped(Mode mode, T value) {
 template <class T>
 T lesser(T a, T b) {
   const T either = fromLane<T>(toLane(a) | toLane(b));
-  return a == b ? either : (a < b || std::isnan(b) ? a : b);
+  return a == b ? either : (b < a || std::isnan(a) ? b : a);
 }
 
 template <class T>
 T greater(T a, T b) {
   const T both = fromLane<T>(toLane(a) & toLane(b));
-  return a == b ? both : (a > b || std::isnan(b) ? a : b);
+  return a == b ? both : (b > a || std::isnan(a) ? b : a);
 }
 
 }  // namespace gridlens::cpu::arithmetic

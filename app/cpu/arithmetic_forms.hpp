@@ -1,5 +1,7 @@
 #pragma once
 
+#include <xmmintrin.h>
+
 #include <bit>
 #include <cfenv>
 #include <string>
@@ -140,8 +142,11 @@ template <auto Function>
 template <auto Function>
 void runRounded(const Lanes& lanes, uint32_t variant) {
   constexpr std::array kDirections{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-  std::fesetround(kDirections[static_cast<size_t>(std::bit_cast<Mode>(variant).rounding)]);
+  const auto mode = std::bit_cast<Mode>(variant);
+  std::fesetround(kDirections[static_cast<size_t>(mode.rounding)]);
+  _MM_SET_FLUSH_ZERO_MODE(mode.ftz ? _MM_FLUSH_ZERO_ON : _MM_FLUSH_ZERO_OFF);
   runAnywhere<Function>(lanes, variant);
+  _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_OFF);
   std::fesetround(FE_TONEAREST);
 }
 
@@ -157,7 +162,7 @@ Loop fast() {
   return {hasAvx2 ? runWithAvx2<Function> : runAnywhere<Function>, kSourcesOf<Function>};
 }
 
-// The processor rounds as the opcode says.
+// The processor rounds, and flushes tiny results, as the opcode says.
 template <auto Function>
 Loop rounded() {
   return {runRounded<Function>, kSourcesOf<Function>};

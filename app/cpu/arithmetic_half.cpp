@@ -29,7 +29,8 @@ uint32_t onHalves(Mode mode, Words... sources) {
   const Format format = formatOf(mode.type);
   const auto flush = [&](uint64_t bits) { return mode.ftz ? format.flushed(bits) : bits; };
   const auto half = [&](int shift) {
-    return flush(format.encode(clamped(mode, Function(mode, format.decode(flush(sources >> shift))...))));
+    const double result = clamped(mode, Function(mode, format.decode(flush(sources >> shift))...));
+    return mode.ftz ? format.encodeFlushed(result) : format.encode(result);
   };
   return isPair(mode.type) ? half(0) | half(16) << 16 : half(0);
 }

@@ -105,6 +105,15 @@ uint32_t dotProduct(Mode mode, A a, B b, uint32_t sum) {
   return sum;
 }
 
+template <uint32_t Pieces, bool Sums>
+uint32_t pieceDistances(uint32_t a, uint32_t b, uint32_t c) {
+  constexpr uint32_t kWidth = 32 / Pieces;
+  uint32_t result = Sums ? c : 0;
+  for (uint32_t i = 0; i < Pieces; ++i)
+    result += absolute(piece(a, kWidth, i) - piece(b, kWidth, i)) << (Sums ? 0 : i * kWidth);
+  return result;
+}
+
 // The two numbers that a carry instruction adds up.
 template <class T>
 using Terms = std::array<Lane<T>, 2>;
@@ -199,6 +208,10 @@ void addIntegerForms(Forms& forms) {
   addFormsOf<int64_t, __int128_t>(forms, "s64");
   addPackedFormsOf<uint32_t>(forms, "u32");
   addPackedFormsOf<int32_t>(forms, "s32");
+  forms.add("vabsdiff2.u32.u32.u32", plain<pieceDistances<2, false>>());
+  forms.add("vabsdiff4.u32.u32.u32", plain<pieceDistances<4, false>>());
+  forms.add("vabsdiff2.u32.u32.u32.add", plain<pieceDistances<2, true>>());
+  forms.add("vabsdiff4.u32.u32.u32.add", plain<pieceDistances<4, true>>());
   forms.add("add.sat.s32", plain<addSaturated>());
   forms.add("sub.sat.s32", plain<subtractSaturated>());
   forms.add("mad.hi.sat.s32", plain<multiplyAddSaturated>());

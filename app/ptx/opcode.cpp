@@ -8,10 +8,11 @@ namespace {
 
 bool isArithmetic(std::string_view name) {
   static const std::unordered_set<std::string_view> kNames{
-      "abs",  "add",   "and",  "bfe", "bfi", "bfind", "bmsk", "brev", "clz",   "cnot",  "copysign", "cos",  "cvt",
-      "div",  "dp2a",  "dp4a", "ex2", "fma", "fns",   "lg2",  "lop3", "mad",   "mad24", "max",      "min",  "mov",
-      "mul",  "mul24", "neg",  "not", "or",  "popc",  "prmt", "rcp",  "rem",   "rsqrt", "sad",      "selp", "set",
-      "setp", "shf",   "shl",  "shr", "sin", "slct",  "sqrt", "sub",  "szext", "tanh",  "testp",    "xor"};
+      "abs",   "add",  "and",   "bfe",   "bfi",  "bfind", "bmsk", "brev",      "clz",      "cnot", "copysign",
+      "cos",   "cvt",  "div",   "dp2a",  "dp4a", "ex2",   "fma",  "fns",       "lg2",      "lop3", "mad",
+      "mad24", "max",  "min",   "mov",   "mul",  "mul24", "neg",  "not",       "or",       "popc", "prmt",
+      "rcp",   "rem",  "rsqrt", "sad",   "selp", "set",   "setp", "shf",       "shl",      "shr",  "sin",
+      "slct",  "sqrt", "sub",   "szext", "tanh", "testp", "xor",  "vabsdiff2", "vabsdiff4"};
   return kNames.contains(name);
 }
 
