@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "model/element_set.hpp"
-#include "model/fault_kind.hpp"
 #include "model/launch.hpp"
 #include "model/plane.hpp"
+#include "model/run_state.hpp"
 
 namespace gridlens {
 
@@ -54,30 +54,14 @@ struct Fault {
   FaultKind kind = FaultKind::OutOfBounds;
   int site = -1;
   int array = -1;
-  uint64_t count = 0;  // How often. For a race or an endless loop it depends on scheduling.
+  uint64_t count = 0;  // How often. For a race, a divergent barrier or an endless loop it depends on scheduling.
+  // For a race or a divergent block barrier these are the first threads of blocks. For an endless loop, any one.
   uint32_t lowestThread = 0;
   uint32_t highestThread = 0;
   int64_t element = 0;       // The lowest that `lowestThread` touched.
   int64_t lowestOffset = 0;  // In bytes from the array's start. With no array, the address.
   int64_t highestOffset = 0;
   bool operator==(const Fault&) const = default;
-};
-
-// An element to be watched; it may lie outside its array.
-struct Watch {
-  int array = 0;
-  int64_t element = 0;
-};
-
-struct WatchedAccess {
-  int watch = 0;  // Index into RunOptions::watches.
-  int site = 0;
-  uint32_t thread = 0;
-  int64_t offset = 0;  // In bytes from the array's start.
-  // The thread's clock, which ticks at every barrier and __syncwarp, and what it showed after the last barrier.
-  uint32_t time = 0;
-  uint32_t epoch = 0;
-  uint64_t value = 0;  // Stores only: the bits of the first number stored.
 };
 
 // What one site did to one watched element, over the whole grid. It does not depend on scheduling.
@@ -87,11 +71,6 @@ struct WatchSummary {
   uint64_t count = 0;
   uint32_t lowestThread = 0;
   uint32_t highestThread = 0;
-};
-
-struct BlockRun {
-  uint32_t sm = 0;
-  uint32_t order = 0;  // How many blocks started before it.
 };
 
 enum class EngineKind : uint8_t { Cpu, Gpu };
@@ -112,8 +91,5 @@ struct Trace {
   std::vector<WatchedAccess> watched;          // At most kMaxWatchedAccesses, sorted by watch, thread and time.
   std::vector<WatchSummary> watchSummaries;
 };
-
-constexpr uint32_t kMaxWatches = 32;
-constexpr uint32_t kMaxWatchedAccesses = 1U << 16;
 
 }  // namespace gridlens

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "ptx/opcode.hpp"
@@ -67,9 +68,12 @@ struct Location {
 
 // Beside PTX's own instructions there are these of ours:
 //   label L            a branch target
+//   arg.type r         r is the launch's argument bytes at `offset`
 //   note v             named variable `offset` now holds v
 //   fault              this thread is at fault, as its site says
 //   print format, args the device's printf
+// In a loaded Kernel, accesses are generic and move one number, a symbol is its generic address, barriers are
+// `barrier` and `barrier.popc count, predicate`, __syncwarp is `syncwarp mask`, and only `bra` and `fault` have guards.
 struct Instruction {
   Opcode opcode;
   std::vector<Operand> results;
@@ -97,6 +101,7 @@ struct Code {
     return Operand::reg(static_cast<int32_t>(registers.size()) - 1);
   }
   Operand newLabel() { return Operand::label(labels++); }
+  uint32_t bytesOf(const Operand& operand) const;  // 8 for immediates and symbols.
 };
 
 }  // namespace gridlens::ptx

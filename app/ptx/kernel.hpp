@@ -57,8 +57,12 @@ struct Site {
   Location location;   // The innermost place in the user's own files.
   uint32_t bytes = 0;  // Accesses: how many at once. Loops: what one round costs of the budget.
   Type type = Type::None;
+  // An access that is one part of a vector: the vector's size, to which it must be aligned, and the part's place in it.
+  uint32_t wholeBytes = 0;
+  uint32_t partOffset = 0;
   bool isVolatile = false;
-  std::string name;  // UnsetVariable: the variable, where known. WarpSync, Atomic: the instruction.
+  bool isAtomic = false;  // Also loads and stores of cuda::atomic.
+  std::string name;       // UnsetVariable: the variable, where known. WarpSync, Atomic: the instruction.
 };
 
 // A scalar variable of the user's, for showing its value.

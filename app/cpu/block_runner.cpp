@@ -1,0 +1,285 @@
+#include "cpu/block_runner.hpp"
+
+#include <algorithm>
+
+#include "cpu/vector_loops.hpp"
+#include "cpu/warp_ops.hpp"
+
+namespace gridlens::cpu {
+namespace {
+
+using ptx::Special;
+using State = Group::State;
+using Clock = std::chrono::steady_clock;
+
+// How many rounds a loop runs before other threads get a turn. One that polls memory is probably waiting for them.
+constexpr uint32_t kPatientRounds = 4096;
+constexpr uint32_t kPollingRounds = 2;
+
+int axisOf(Special which, Special x) { return static_cast<int>(which) - static_cast<int>(x); }
+bool isAxisOf(Special which, Special x) { return axisOf(which, x) >= 0 && axisOf(which, x) < 3; }
+
+// The special registers that are the same in every block.
+uint64_t valueOf(Special which, const Launch& launch, uint32_t thread) {
+  if (isAxisOf(which, Special::TidX)) return launch.block.placeOf(thread)[axisOf(which, Special::TidX)];
+  if (isAxisOf(which, Special::NtidX)) return launch.block[axisOf(which, Special::NtidX)];
+  if (isAxisOf(which, Special::NctaidX)) return launch.grid[axisOf(which, Special::NctaidX)];
+  const uint32_t bit = 1U << thread % 32;
+  switch (which) {
+    case Special::LaneId: return thread % 32;
+    case Special::WarpId: return thread / 32;
+    case Special::LanemaskEq: return bit;
+    case Special::LanemaskLt: return bit - 1;
+    case Special::LanemaskLe: return bit | (bit - 1);
+    case Special::LanemaskGe: return ~(bit - 1);
+    case Special::LanemaskGt: return ~(bit | (bit - 1));
+    case Special::DynamicSharedBytes: return launch.dynamicSharedBytes;
+    case Special::NsmId: return 1;
+    default: return 0;
+  }
+}
+
+void merge(Group& into, const Group& other) {
+  into.threads.add(other.threads);
+  if (std::pair(other.refills, -other.fuel) > std::pair(into.refills, -into.fuel)) {
+    into.refills = other.refills;
+    into.fuel = other.fuel;
+  }
+}
+
+uint32_t firstOf(const ThreadSet& set) {
+  const auto warp = std::ranges::find_if(set.warps, [](uint32_t lanes) { return lanes != 0; });
+  return static_cast<uint32_t>(warp - set.warps.begin()) * 32 + std::countr_zero(*warp);
+}
+
+}  // namespace
+
+BlockRunner::BlockRunner(const LaunchContext& context)
+    : context_(context),
+      block_{Registers(context.program.slots, context.run.threadsPerBlock)},
+      memory_(context, block_) {
+  const RunState& run = context.run;
+  const uint32_t threads = run.threadsPerBlock;
+  for (uint32_t thread = 0; thread < threads; ++thread) everyone_.warps[thread / 32] |= 1U << thread % 32;
+  const bool syncsWarps = std::ranges::any_of(
+      context.program.ops, [](const Op& op) { return op.action == Action::Warp && op.warp == WarpAction::Sync; });
+  block_.times.resize(syncsWarps ? threads : 0);
+  block_.shared.resize(run.sharedBytes);
+  block_.sharedShadow.resize(run.sharedShadows);
+  block_.sharedComplete.resize(context.plan.arrays.size());
+  block_.local.resize(size_t{threads} * 2 * run.localBytes);
+
+  for (const auto& [slot, value] : context.program.constants) block_.registers.setUniform(slot, value);
+  for (const auto& [slot, which] : context.program.specials) {
+    block_.registers.setUniform(slot, valueOf(which, context.launch, 0));
+    for (uint32_t thread = 1; thread < threads; ++thread)
+      if (const uint64_t value = valueOf(which, context.launch, thread); value != block_.registers.get(slot, thread))
+        block_.registers.set(slot, thread, value);
+  }
+}
+
+void BlockRunner::start(uint32_t blockNumber) {
+  const Dim3 place = context_.launch.grid.placeOf(blockNumber);
+  for (const auto& [slot, which] : context_.program.specials)
+    if (isAxisOf(which, Special::CtaidX)) block_.registers.setUniform(slot, place[axisOf(which, Special::CtaidX)]);
+  block_.firstThread = blockNumber * context_.run.threadsPerBlock;
+  block_.epoch = 0;
+  block_.alive = everyone_;
+  block_.groups.assign(1, {everyone_});
+  std::ranges::fill(block_.times, 0);
+  std::ranges::fill(block_.shared, uint8_t{0});
+  std::ranges::fill(block_.sharedShadow, uint64_t{0});
+  std::ranges::fill(block_.sharedComplete, uint8_t{0});
+  std::ranges::fill(block_.local, uint8_t{0});
+  firstRefill_ = {};
+}
+
+void BlockRunner::run(uint32_t blockNumber) {
+  start(blockNumber);
+  while (takeNextGroup() || (wakeGroups() && takeNextGroup())) runGroup();
+}
+
+bool BlockRunner::takeNextGroup() {
+  auto& groups = block_.groups;
+  uint32_t pc = UINT32_MAX;
+  for (const Group& group : groups)
+    if (group.state == State::Ready) pc = std::min(pc, group.pc);
+  if (pc == UINT32_MAX) return false;
+  bool first = true;
+  horizon_ = UINT32_MAX;
+  for (size_t index = groups.size(); index-- > 0;) {
+    if (groups[index].state != State::Ready) continue;
+    if (groups[index].pc != pc) {
+      horizon_ = std::min(horizon_, groups[index].pc);
+      continue;
+    }
+    if (std::exchange(first, false))
+      group_ = groups[index];
+    else
+      merge(group_, groups[index]);
+    groups[index] = groups.back();
+    groups.pop_back();
+  }
+  activate();
+  return true;
+}
+
+void BlockRunner::activate() {
+  active_.alone = block_.groups.empty();
+  if (active_.set == group_.threads) return;
+  active_.set = group_.threads;
+  active_.first = firstOf(active_.set);
+  uint32_t last = 0, count = 0;
+  for (uint32_t warp = active_.first / 32; warp * 32 < context_.run.threadsPerBlock; ++warp) {
+    const uint32_t lanes = active_.set.warps[warp];
+    if (lanes != 0) last = warp * 32 + 31 - std::countl_zero(lanes);
+    count += lanes == ~0U ? 32 : std::popcount(lanes);
+  }
+  active_.begin = active_.first / 8 * 8;
+  active_.end = last / 8 * 8 + 8;
+  active_.dense = count == active_.end - active_.begin;
+}
+
+// For when no group is ready. False if the block is done.
+bool BlockRunner::wakeGroups() {
+  if (block_.groups.empty()) return false;
+  const auto any = [&](State state) { return std::ranges::count(block_.groups, state, &Group::state) != 0; };
+  bool woken = any(State::AtWarpOp) && meetInWarps(context_, block_, false);
+  for (Group& group : block_.groups) {
+    if (group.state != State::Yielded) continue;
+    group.state = State::Ready;
+    woken = true;
+  }
+  if (!woken && any(State::AtWarpOp))
+    meetInWarps(context_, block_, true);
+  else if (!woken)
+    passBarrier();
+  return true;
+}
+
+// Every living thread waits at a barrier. They all go on, even if it is not the same one.
+void BlockRunner::passBarrier() {
+  const auto& ops = context_.program.ops;
+  const bool divergent = block_.groups.size() > 1;
+  uint32_t count = 0;
+  for (const Group& group : block_.groups) {
+    const Op& op = ops[group.pc];
+    if (divergent) recordFault(context_.run, FaultKind::BarrierDivergence, op.site, block_.firstThread);
+    if (!op.result) continue;
+    ActiveThreads{group.threads, 0, context_.run.threadsPerBlock}.forEach(
+        [&](uint32_t thread) { count += block_.registers.get(op.sources[0], thread) & 1; });
+  }
+  for (Group& group : block_.groups) {
+    if (const Slot result = ops[group.pc].result)
+      ActiveThreads{group.threads, 0, context_.run.threadsPerBlock}.forEach(
+          [&](uint32_t thread) { block_.registers.set(result, thread, count); });
+    group.state = State::Ready;
+    ++group.pc;
+  }
+  if (!block_.times.empty())
+    ActiveThreads{block_.alive, 0, context_.run.threadsPerBlock}.forEach(
+        [&](uint32_t thread) { block_.epoch = std::max(block_.epoch, block_.times[thread]); });
+  std::ranges::fill(block_.times, ++block_.epoch);
+  if (uint64_t{block_.epoch} >> (64 - sharedFormat().timeAt) != 0) racing::flag(&context_.run.counters->clockFull);
+}
+
+void BlockRunner::park(Group group, State state) {
+  group.state = state;
+  for (Group& other : block_.groups)
+    if (other.pc == group.pc && other.state == state) return merge(other, group);
+  block_.groups.push_back(group);
+}
+
+ThreadSet BlockRunner::guarded(const Op& op) {
+  if (!op.guard) return active_.set;
+  if (block_.registers.isUniform(op.guard))
+    return ((block_.registers.get(op.guard, 0) & 1) != 0) != op.guardNegated ? active_.set : ThreadSet();
+  return whereTrue(static_cast<const uint32_t*>(block_.registers.read(op.guard)), op.guardNegated, active_);
+}
+
+void BlockRunner::fault(const Op& op) {
+  const FaultKind kind = faultAt(context_.launch.kernel->sites[op.site].kind);
+  ActiveThreads{guarded(op), active_.begin, active_.end}.forEach(
+      [&](uint32_t thread) { recordFault(context_.run, kind, op.site, block_.firstThread + thread); });
+}
+
+// False if the launch is to stop.
+bool BlockRunner::burnFuel(const Op& op, Group& looping) {
+  looping.fuel -= static_cast<int32_t>(context_.launch.kernel->sites[op.site].bytes);
+  if (looping.fuel >= 0) return true;
+  const auto now = Clock::now();
+  if (firstRefill_ == Clock::time_point()) firstRefill_ = now;
+  const bool outOfTime = now - firstRefill_ > std::chrono::nanoseconds(context_.run.patience);
+  looping.fuel =
+      refuel(context_.run, op.site, block_.firstThread + firstOf(looping.threads), ++looping.refills, outOfTime);
+  return looping.fuel != kNoMoreFuel;
+}
+
+// True if the same threads go on running.
+bool BlockRunner::branch(const Op& op) {
+  const ThreadSet taken = guarded(op);
+  ++group_.pc;
+  if (taken.empty()) return true;
+  if (taken != group_.threads) {
+    Group rest = group_;
+    rest.threads.remove(taken);
+    park(rest, State::Ready);
+  }
+  const bool split = taken != group_.threads;
+  group_.threads = taken;
+  group_.pc = op.target;
+  State next = State::Ready;
+  if (context_.program.ops[op.target].action == Action::Exit) {
+    block_.alive.remove(taken);
+    return false;
+  }
+  if (op.site >= 0) {
+    if (!burnFuel(op, group_)) {
+      block_.groups.clear();
+      return false;
+    }
+    const bool polls = context_.launch.kernel->sites[op.site].isVolatile;
+    if (!block_.groups.empty() && ++group_.rounds >= (polls ? kPollingRounds : kPatientRounds)) next = State::Yielded;
+  }
+  if (!split && next == State::Ready) return true;
+  if (next == State::Yielded) group_.rounds = 0;
+  park(group_, next);
+  return false;
+}
+
+void BlockRunner::runGroup() {
+  const Op* const ops = context_.program.ops.data();
+  Registers& registers = block_.registers;
+  for (;;) {
+    const Op& op = ops[group_.pc];
+    if (group_.pc >= horizon_ && op.startsSegment) return park(group_, State::Ready);
+    switch (op.action) {
+      case Action::Compute: registers.compute(op, active_); break;
+      case Action::Load:
+      case Action::Store:
+      case Action::Atomic: memory_.execute(op, active_); break;
+      case Action::Branch:
+        if (branch(op)) continue;
+        return;
+      case Action::Exit: return block_.alive.remove(group_.threads);
+      case Action::Barrier: return park(group_, State::AtBarrier);
+      case Action::Warp:
+        park(group_, State::AtWarpOp);
+        meetInWarps(context_, block_, false);
+        return;
+      case Action::ActiveMask:
+        active_.forEach([&](uint32_t thread) { registers.set(op.result, thread, active_.set.warps[thread / 32]); });
+        break;
+      case Action::Clock:
+        registers.setUniform(op.result, Clock::now().time_since_epoch() / std::chrono::nanoseconds(1));
+        break;
+      case Action::Fault: fault(op); break;
+      case Action::Print: memory_.print(op, active_); break;
+      case Action::Fence: std::atomic_thread_fence(std::memory_order_seq_cst); break;
+      case Action::Note: break;
+    }
+    ++group_.pc;
+  }
+}
+
+}  // namespace gridlens::cpu

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+
+#include "cpu/memory_unit.hpp"
+
+namespace gridlens::cpu {
+
+// Runs blocks one after another. Each op is run for all threads that are at it. The group that is furthest behind goes
+// first, so threads that took different branches come together again.
+class BlockRunner {
+ public:
+  explicit BlockRunner(const LaunchContext& context);
+  BlockRunner(const BlockRunner&) = delete;
+  BlockRunner& operator=(const BlockRunner&) = delete;
+
+  void run(uint32_t blockNumber);
+  const MemoryUnit& memory() const { return memory_; }
+
+ private:
+  void start(uint32_t blockNumber);
+  bool takeNextGroup();
+  bool wakeGroups();
+  void passBarrier();
+  void activate();
+  void runGroup();
+  bool branch(const Op& op);
+  bool burnFuel(const Op& op, Group& looping);
+  void park(Group group, Group::State state);
+  ThreadSet guarded(const Op& op);
+  void fault(const Op& op);
+
+  LaunchContext context_;
+  BlockState block_;
+  MemoryUnit memory_;
+  ThreadSet everyone_;
+  Group group_;  // The one that runs; it is not among the block's groups meanwhile.
+  ActiveThreads active_;
+  uint32_t horizon_ = 0;  // The next op where another ready group stands.
+  std::chrono::steady_clock::time_point firstRefill_;
+};
+
+}  // namespace gridlens::cpu

@@ -1,0 +1,205 @@
+// What a traced kernel calls. The rewriter passes constants for all that it knows, and the driver's compiler folds
+// them.
+
+#include "gpu/hook_abi.hpp"
+
+using namespace gridlens;
+using namespace gridlens::gpu;
+
+extern "C" {
+__constant__ uint64_t gridlensRun[sizeof(RunState) / sizeof(uint64_t)];
+extern __shared__ __align__(16) uint8_t gridlensShared[];
+}
+
+#define HOOK extern "C" __device__
+
+namespace {
+
+// What a lane tells the others of its warp, above the mask that it waits with.
+constexpr uint32_t kRunning = 0, kWaiting = 1, kFirstBarrier = 2, kGone = ~0U;
+
+GRIDLENS_HOT const RunState& run() { return *reinterpret_cast<const RunState*>(gridlensRun); }
+GRIDLENS_HOT BlockControl& control() { return *reinterpret_cast<BlockControl*>(gridlensShared); }
+GRIDLENS_HOT uint64_t* laneStates() { return reinterpret_cast<uint64_t*>(gridlensShared + sizeof(BlockControl)); }
+GRIDLENS_HOT uint32_t inBlock() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
+GRIDLENS_HOT void tellWarp(uint32_t state, uint32_t mask = 0) {
+  racing::store(laneStates() + inBlock(), uint64_t{state} << 32 | mask);
+}
+
+GRIDLENS_HOT uint64_t now() {
+  uint64_t nanoseconds;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
+  return nanoseconds;
+}
+
+// The lanes of `mask` that will come to this meeting, once each of the others has ended or is at a barrier.
+// 0 if they never settle.
+GRIDLENS_HOT uint32_t awaitLanes(uint32_t mask, uint32_t barriers, uint32_t& parked) {
+  uint64_t* states = laneStates() + inBlock() / 32 * 32;
+  const uint64_t since = now();
+  uint32_t coming = 0;
+  for (uint32_t left = mask; left != 0;) {
+    const uint32_t lane = __ffs(left) - 1;
+    const uint64_t state = racing::load(states + lane);
+    if (state == (uint64_t{kWaiting} << 32 | mask))
+      coming |= 1U << lane;
+    else if (state >> 32 == kFirstBarrier + barriers)
+      parked |= 1U << lane;
+    else if (state >> 32 != kGone) {
+      if (racing::load(&run().counters->stop) != 0 || now() - since > run().patience) return 0;
+      __nanosleep(40);
+      continue;
+    }
+    left &= left - 1;
+  }
+  return coming;
+}
+
+}  // namespace
+
+// Gives where to perform the access, or 0, with the thread's new flags in the top byte.
+HOOK __noinline__ uint64_t gridlensAccess(uint64_t address, uint64_t value, uint32_t form, int site, int array,
+                                          uint32_t thread, uint32_t time, uint32_t epoch, uint8_t* shared,
+                                          uint64_t* shadows, uint8_t* local) {
+  const Access access{address, value, {form}, site, array, {thread, time, epoch}, inBlock()};
+  const Outcome outcome = checkAccess(run(), access, {shared, shadows, local});
+  return reinterpret_cast<uint64_t>(outcome.place) | uint64_t{outcome.threadFlags | (outcome.place ? kGranted : 0)}
+                                                         << 56;
+}
+
+// The next four do all that is needed for the usual access of their kind, or give 0 for gridlensAccess to take over.
+
+HOOK uint32_t gridlensGlobalLoad(uint64_t offset, uint32_t form, int id) {
+  const ArrayState& array = run().arrays[id];
+  return AccessForm{form}.fits(array, offset) && !array.needsAll;
+}
+
+HOOK uint32_t gridlensGlobalStore(uint64_t offset, uint32_t form, int id, uint32_t thread) {
+  const ArrayState& array = run().arrays[id];
+  if (!AccessForm{form}.fits(array, offset) || array.needsAll) return 0;
+  __builtin_assume(__isGlobal(array.lowest));
+  noteOnlyStore(run(), id, static_cast<uint32_t>(offset) >> (__ffs(AccessForm{form}.bytes()) - 1), thread);
+  return 1;
+}
+
+HOOK uint32_t gridlensQuietShared(uint64_t offset, uint32_t form, int id, uint64_t* shadows) {
+  const ArrayState& array = run().arrays[id];
+  const AccessForm access{form};
+  if (!access.fits(array, offset) || array.needsAll) return 0;
+  const uint32_t word = array.shadowAt + (static_cast<uint32_t>(offset) >> (__ffs(access.bytes()) - 1));
+  return (*reinterpret_cast<const uint32_t*>(shadows + word) & shadow::kWritten) != 0;
+}
+
+HOOK uint32_t gridlensNoisyShared(uint64_t offset, uint32_t form, int id, uint64_t* shadows, uint64_t value,
+                                  uint32_t time, uint32_t epoch) {
+  const ArrayState& array = run().arrays[id];
+  const Access access{0, value, {form}, 0, id, {0, time, epoch}, inBlock()};
+  if (!access.form.fits(array, offset) || array.needsAll) return 0;
+  uint64_t* word = shadows + array.shadowAt + (static_cast<uint32_t>(offset) >> (__ffs(access.form.bytes()) - 1));
+  const uint64_t seen = racing::load(word);
+  const uint64_t next = shadow::afterInShared(seen, visitOf(run(), access, true), sharedFormat());
+  if (!shadow::isSound(next)) return 0;
+  return next == seen || racing::swapIf(word, seen, next) == seen;
+}
+
+// Clears the block's shared memory and shadows, and notes where it runs. A barrier must follow.
+HOOK void gridlensBegin(uint32_t block, uint32_t sharedBytes, uint64_t* shadows, uint32_t hasLoops) {
+  const uint32_t threads = run().threadsPerBlock;
+#pragma unroll 1
+  for (uint32_t at = 16 + inBlock() * 16; at < sharedBytes; at += threads * 16)
+    *reinterpret_cast<uint4*>(gridlensShared + at) = {};
+  if (shadows != nullptr) {
+#pragma unroll 1
+    for (uint32_t at = inBlock() * 2; at < run().sharedShadows; at += threads * 2)
+      *reinterpret_cast<uint4*>(shadows + at) = {};
+  }
+  if (inBlock() != 0) return;
+  if (hasLoops != 0) control().started = now();
+  uint32_t sm;
+  asm("mov.u32 %0, %%smid;" : "=r"(sm));
+  run().blocks[block] = {sm, racing::add(&run().counters->blocksStarted, 1U)};
+}
+
+HOOK void gridlensClearLocal(uint8_t* local) {
+#pragma unroll 1
+  for (uint32_t at = 0; at < 2 * run().localBytes; at += 16) *reinterpret_cast<uint4*>(local + at) = {};
+}
+
+HOOK void gridlensEnd(uint32_t thread, uint32_t flags, uint32_t hasWarpOps) {
+  __builtin_assume(__isGlobal(run().threads));
+  run().threads[thread] = static_cast<uint8_t>(flags & ~kGranted);
+  if (hasWarpOps != 0) tellWarp(kGone);
+}
+
+HOOK __noinline__ void gridlensFault(uint32_t kind, int site, uint32_t thread) {
+  recordFault(run(), static_cast<FaultKind>(kind), site, thread);
+}
+
+HOOK __noinline__ void gridlensPrint(uint64_t format, uint64_t arguments, uint32_t thread, uint32_t time,
+                                     uint32_t epoch, uint8_t* local) {
+  recordPrint(run(), {thread, time, epoch}, format, arguments, local);
+}
+
+HOOK __noinline__ int32_t gridlensRefuel(int site, uint32_t thread, uint32_t refills) {
+  return refuel(run(), site, thread, refills, now() - control().started > run().patience);
+}
+
+HOOK void gridlensBeforeBarrier(int site, uint32_t barriers, uint32_t time, uint32_t comparesSites, uint32_t hasWarpOps,
+                                uint32_t syncsWarps) {
+  if (comparesSites != 0) racing::store(&control().barrierSite[barriers & 1], static_cast<uint32_t>(site));
+  if (syncsWarps != 0) racing::raiseIfLower(&control().latestTime[barriers & 1], time);
+  if (hasWarpOps != 0) tellWarp(kFirstBarrier + barriers);
+}
+
+// Gives the new time.
+HOOK uint32_t gridlensAfterBarrier(int site, uint32_t barriers, uint32_t thread, uint32_t comparesSites,
+                                   uint32_t syncsWarps) {
+  const int other = comparesSites != 0 ? static_cast<int>(racing::load(&control().barrierSite[barriers & 1])) : site;
+  if (other != site) {
+    gridlensFault(static_cast<uint32_t>(FaultKind::BarrierDivergence), site, thread - inBlock());
+    gridlensFault(static_cast<uint32_t>(FaultKind::BarrierDivergence), other, thread - inBlock());
+  }
+  const uint32_t time = (syncsWarps != 0 ? racing::load(&control().latestTime[barriers & 1]) : barriers) + 1;
+  if (time >> (64 - sharedFormat().timeAt) != 0) racing::flag(&run().counters->clockFull);
+  return time;
+}
+
+// For lanes that are not all here yet. The hardware would wait for ever for one that stands at a barrier.
+HOOK __noinline__ uint32_t gridlensMeetSlowly(uint32_t mask, uint32_t action, int site, uint32_t thread,
+                                              uint32_t barriers) {
+  const uint32_t own = 1U << inBlock() % 32;
+  uint32_t party = own;
+  bool whole = false;
+  if ((mask & own) != 0) {
+    uint32_t parked = 0;
+    tellWarp(kWaiting, mask);
+    const uint32_t coming = awaitLanes(mask, barriers, parked);
+    if (coming == 0 && racing::load(&run().counters->stop) != 0) return 0;
+    party = coming != 0 ? __match_any_sync(coming, action) : 0;
+    tellWarp(kRunning);
+    if (coming != 0) __syncwarp(coming);
+    whole = coming != 0 && party == coming && parked == 0;
+  }
+  if (!whole) recordFault(run(), FaultKind::BarrierDivergence, site, thread);
+  return party;
+}
+
+// Gives a mask that it is safe to wait with, or 0 if the thread is to end.
+HOOK uint32_t gridlensMeet(uint32_t mask, uint32_t action, int site, uint32_t thread, uint32_t barriers) {
+  const uint32_t lanes = run().threadsPerBlock - inBlock() / 32 * 32;
+  if (lanes < 32) mask &= (1U << lanes) - 1;
+  const uint32_t alike = __match_any_sync(__activemask(), mask);
+  return alike == mask ? mask : gridlensMeetSlowly(mask, action, site, thread, barriers);
+}
+
+// Gives the new time.
+HOOK uint32_t gridlensSyncWarp(uint32_t party, uint32_t time) {
+  uint32_t latest = time;
+  if (__match_any_sync(party, time) != party) {
+#pragma unroll 1
+    for (uint32_t left = party; left != 0; left &= left - 1)
+      latest = max(latest, __shfl_sync(party, time, __ffs(left) - 1));
+  }
+  __syncwarp(party);
+  return latest + 1;
+}

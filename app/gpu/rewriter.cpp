@@ -1,0 +1,368 @@
+#include "gpu/rewriter.hpp"
+
+#include <algorithm>
+
+#include "gpu/assembly.hpp"
+#include "ptx/print.hpp"
+
+namespace gridlens::gpu {
+namespace {
+
+using ptx::Instruction;
+using ptx::Operand;
+using ptx::SiteKind;
+using ptx::Special;
+using ptx::Type;
+
+constexpr std::string_view kAxes = "xyz";
+
+// Our own registers. %thread is the thread's number in the launch; %time, %epoch and %barriers are its clocks;
+// %shared, %shadows and %local are generic addresses of its NearMemory, and %near is %shared within shared memory.
+constexpr std::string_view kRegisters = R"(.reg .pred %p, %granted;
+.reg .b32 %a, %b, %c, %block, %thread, %flags, %time, %epoch, %barriers, %fuel, %refills, %party, %near;
+.reg .b32 %blockx, %blocky, %blockz, %gridx, %gridy, %gridz, %dynamic;
+.reg .b64 %w, %address, %offset, %value, %place, %shared, %shadows, %local;)";
+
+std::string_view registerType(Type type) {
+  return type == Type::Pred ? "pred" : ptx::nameOf(ptx::bitsType(std::max(2U, ptx::bytesOf(type))));
+}
+
+class Rewriter {
+ public:
+  Rewriter(const ptx::Kernel& kernel, const Plan& plan, const RunState& state, Target target)
+      : kernel_(kernel), plan_(plan), state_(state), target_(target), code_(kernel.code) {
+    int barriers = 0;
+    for (const Instruction& instruction : code_.instructions) {
+      syncsWarps_ |= instruction.opcode.is("syncwarp");
+      countsAtBarriers_ |= instruction.opcode == "barrier.popc";
+      barriers += instruction.opcode.is("barrier") && !plan.sites[instruction.site].skipped ? 1 : 0;
+    }
+    comparesBarriers_ = barriers > 1;
+    hasWarpOps_ = kernel.has(SiteKind::WarpSync);
+    hasShared_ = std::ranges::count(plan.arrays, ptx::Space::Shared, &ArrayInfo::space) != 0;
+  }
+
+  std::string run() {
+    begin();
+    for (const Instruction& instruction : kernel_.code.instructions) translate(instruction);
+    out_.line("$End:");
+    out_.call("gridlensEnd", {}, {"%thread", "%flags", hasWarpOps_});
+    out_.line("ret;");
+
+    std::string text = moduleHeader(kernel_.code) + compiledPart("hooks.ptx");
+    text += fmt::format(
+        "\n.visible .entry {}(.param .align 8 .b8 slice[{}], .param .align 16 .b8 arguments[{}])\n.maxntid 1024, 1, "
+        "1\n{{\n{}\n",
+        kTracedKernel, sizeof(Slice), std::max(kernel_.argumentBytes, 1U), kRegisters);
+    if (state_.localBytes != 0) text += fmt::format(".local .align 16 .b8 locals[{}];\n", 2 * state_.localBytes);
+    for (size_t index = 0; index < code_.registers.size(); ++index)
+      if (used_.size() > index && used_[index])
+        text += fmt::format(".reg .{} %v{};\n", registerType(code_.registers[index]), index);
+    return text + out_.text() + "}\n";
+  }
+
+ private:
+  void begin() {
+    for (size_t axis = 0; axis < 3; ++axis) {
+      out_.line("ld.param.u32 %grid{}, [slice+{}];", kAxes[axis], offsetof(Slice, grid) + 4 * axis);
+      out_.line("ld.param.u32 %a, [slice+{1}]; mov.u32 %b, %ctaid.{0}; add.u32 %block{0}, %a, %b;", kAxes[axis],
+                offsetof(Slice, firstBlock) + 4 * axis);
+    }
+    out_.line(
+        "mad.lo.u32 %block, %blockz, %gridy, %blocky; mad.lo.u32 %block, %block, %gridx, %blockx; mov.u32 %thread, "
+        "%block;");
+    for (const char axis : {'z', 'y', 'x'})
+      out_.line("mov.u32 %a, %ntid.{0}; mov.u32 %b, %tid.{0}; mad.lo.u32 %thread, %thread, %a, %b;", axis);
+    out_.line(
+        "mov.u32 %flags, 0; mov.u32 %time, 0; mov.u32 %epoch, 0; mov.u32 %barriers, 0; mov.u32 %refills, 0; mov.u32 "
+        "%fuel, {};",
+        kFuel);
+    out_.line("ld.param.u32 %dynamic, [slice+{}];", offsetof(Slice, dynamicSharedBytes));
+    findNearMemory();
+
+    const bool hasLoops = kernel_.has(SiteKind::Loop);
+    const bool clears = hasShared_ || hasWarpOps_;
+    if (clears) out_.line("mov.u32 %c, %dynamic_smem_size;");
+    const Value spare = hasShared_ && !target_.shadowsInShared ? Value("%shadows", true) : Value("0", true);
+    out_.call("gridlensBegin", {}, {"%block", clears ? Value("%c") : Value(0), spare, hasLoops});
+    if (clears || hasLoops) out_.line("bar.sync 1;");
+  }
+
+  void findNearMemory() {
+    out_.line("mov.u32 %near, gridlensShared; ld.param.u32 %a, [slice+{}]; add.u32 %near, %near, %a;",
+              offsetof(Slice, sharedAt));
+    out_.line("cvta.shared.u64 %w, gridlensShared; cvt.u64.u32 %offset, %a; add.u64 %shared, %w, %offset;");
+    out_.line("ld.param.u32 %a, [slice+{}];", offsetof(Slice, shadowAt));
+    if (target_.shadowsInShared) {
+      out_.line("cvt.u64.u32 %offset, %a; add.u64 %shadows, %w, %offset;");
+    } else {
+      out_.line("mov.u32 %c, %ctaid.z;");
+      for (const char axis : {'y', 'x'})
+        out_.line("mov.u32 %party, %nctaid.{0}; mov.u32 %b, %ctaid.{0}; mad.lo.u32 %c, %c, %party, %b;", axis);
+      out_.line("ld.param.u64 %w, [slice+{}]; mad.wide.u32 %shadows, %c, %a, %w;", offsetof(Slice, spareShadows));
+    }
+    if (state_.localBytes == 0) return out_.line("mov.u64 %local, 0;");
+    out_.line("cvta.local.u64 %local, locals;");
+    out_.call("gridlensClearLocal", {}, {{"%local", true}});
+  }
+
+  std::string nameOf(const Operand& reg) {
+    used_.resize(code_.registers.size());
+    used_[reg.index] = true;
+    return ptx::textOf(reg);
+  }
+
+  // The block's place and the grid's size are those of the whole launch, not of this slice.
+  static std::string specialName(Special which) {
+    const int number = static_cast<int>(which);
+    if (which >= Special::CtaidX && which <= Special::CtaidZ)
+      return fmt::format("%block{}", kAxes[number - static_cast<int>(Special::CtaidX)]);
+    if (which >= Special::NctaidX && which <= Special::NctaidZ)
+      return fmt::format("%grid{}", kAxes[number - static_cast<int>(Special::NctaidX)]);
+    return which == Special::DynamicSharedBytes ? "%dynamic" : std::string(ptx::nameOf(which));
+  }
+
+  // Any operand as a register of that type; not every instruction takes the other kinds.
+  Operand inRegister(Operand operand, Type type) {
+    if (operand.isRegister()) return nameOf(operand), operand;
+    if (operand.isSymbol()) operand = Operand::immediate(static_cast<int64_t>(plan_.addressOf(operand)));
+    const Operand reg = code_.newRegister(type);
+    const uint32_t bits = 8 * std::max(2U, ptx::bytesOf(type));
+    if (operand.isImmediate()) {
+      out_.line("mov.{} {}, {};", registerType(type), nameOf(reg),
+                ptx::textOf(operand, type == Type::Pred ? type : ptx::bitsType(bits / 8)));
+    } else {
+      const uint32_t own = 8 * code_.bytesOf(operand);
+      const std::string_view via = own == 64 ? "%w" : "%a";
+      out_.line("mov.u{0} {1}, {2}; cvt.u{3}.u{0} {4}, {1};", own, via,
+                specialName(static_cast<Special>(operand.index)), bits, nameOf(reg));
+    }
+    return reg;
+  }
+
+  std::string inRegisterNamed(const Operand& operand, Type type) { return nameOf(inRegister(operand, type)); }
+
+  void emitAsItIs(Instruction instruction) {
+    for (const Operand& result : instruction.results) nameOf(result);
+    if (instruction.guard) nameOf(instruction.guard);
+    out_.line("{}", ptx::textOf(instruction));
+  }
+
+  void compute(Instruction instruction) {
+    for (size_t i = 0; i < instruction.sources.size(); ++i)
+      if (!(instruction.opcode.is("lop3") && i == 3))
+        instruction.sources[i] = inRegister(instruction.sources[i], instruction.opcode.operandType(i + 1));
+    emitAsItIs(std::move(instruction));
+  }
+
+  void translate(const Instruction& instruction) {
+    const ptx::Opcode& opcode = instruction.opcode;
+    if (instruction.site >= 0 && plan_.sites[instruction.site].skipped) return;
+    if (opcode.isPure() || opcode.usesCarry()) return compute(instruction);
+    if (instruction.isAccess()) return access(instruction);
+    if (instruction.isBranch() && instruction.site >= 0) return loop(instruction);
+    if (opcode.is("barrier")) return barrier(instruction);
+    if (opcode.is("fault")) return fault(instruction);
+    if (opcode.is("print")) return print(instruction);
+    if (opcode.is("exit")) return out_.line("bra $End;");
+    if (opcode.is("arg"))
+      return out_.line("ld.param.u{} {}, [arguments+{}];", 8 * ptx::bytesOf(opcode.type()),
+                       nameOf(instruction.results[0]), instruction.offset);
+    if (instruction.site >= 0 && kernel_.sites[instruction.site].kind == SiteKind::WarpSync)
+      return warpOperation(instruction);
+    emitAsItIs(instruction);
+  }
+
+  // Gives the label to put after what the instruction's guard governs.
+  std::string skipUnless(const Instruction& instruction) {
+    std::string skip = out_.newLabel();
+    if (instruction.guard)
+      out_.line("@{}{} bra {};", instruction.guardNegated ? "" : "!", nameOf(instruction.guard), skip);
+    return skip;
+  }
+
+  void loop(const Instruction& instruction) {
+    const std::string skip = skipUnless(instruction);
+    const std::string target = ptx::textOf(instruction.sources[0]);
+    out_.line("sub.s32 %fuel, %fuel, {}; setp.ge.s32 %p, %fuel, 0; @%p bra {};", kernel_.sites[instruction.site].bytes,
+              target);
+    out_.line("add.u32 %refills, %refills, 1;");
+    out_.call("gridlensRefuel", "%fuel", {instruction.site, "%thread", "%refills"});
+    out_.line("setp.ge.s32 %p, %fuel, 0; @%p bra {}; bra $End;\n{}:", target, skip);
+  }
+
+  void fault(const Instruction& instruction) {
+    const std::string skip = skipUnless(instruction);
+    out_.call("gridlensFault", {},
+              {static_cast<int>(faultAt(kernel_.sites[instruction.site].kind)), instruction.site, "%thread"});
+    out_.line("{}:", skip);
+  }
+
+  void print(const Instruction& instruction) {
+    const Value format(inRegisterNamed(instruction.sources[0], Type::B64), true);
+    const Value arguments(inRegisterNamed(instruction.sources[1], Type::B64), true);
+    out_.call("gridlensPrint", {}, {format, arguments, "%thread", "%time", "%epoch", {"%local", true}});
+  }
+
+  // Barriers that are not aligned let threads come from anywhere, where __syncthreads would hang. If one counts, all
+  // must.
+  void barrier(const Instruction& instruction) {
+    out_.call("gridlensBeforeBarrier", {},
+              {instruction.site, "%barriers", "%time", comparesBarriers_, hasWarpOps_, syncsWarps_});
+    if (!instruction.results.empty())
+      out_.line("barrier.red.popc.u32 {}, 0, {};", nameOf(instruction.results[0]),
+                inRegisterNamed(instruction.sources[0], Type::Pred));
+    else if (countsAtBarriers_)
+      out_.line("mov.pred %p, 0; barrier.red.popc.u32 %a, 0, %p;");
+    else
+      out_.line("barrier.sync 0;");
+    out_.call("gridlensAfterBarrier", "%time",
+              {instruction.site, "%barriers", "%thread", comparesBarriers_, syncsWarps_});
+    out_.line("mov.u32 %epoch, %time; add.u32 %barriers, %barriers, 1;");
+  }
+
+  void warpOperation(Instruction instruction) {
+    const ptx::Opcode& opcode = instruction.opcode;
+    const auto action = std::ranges::find(warpOpcodes_, opcode.text()) - warpOpcodes_.begin();
+    if (action == std::ssize(warpOpcodes_)) warpOpcodes_.push_back(opcode.text());
+    out_.call(
+        "gridlensMeet", "%party",
+        {inRegisterNamed(instruction.sources.back(), Type::B32), action, instruction.site, "%thread", "%barriers"});
+    out_.line("setp.eq.u32 %p, %party, 0; @%p bra $End;");
+    if (opcode.is("syncwarp")) return out_.call("gridlensSyncWarp", "%time", {"%party", "%time"});
+    for (size_t i = 0; i + 1 < instruction.sources.size(); ++i)
+      instruction.sources[i] = inRegister(instruction.sources[i], opcode.is("vote") ? Type::Pred : opcode.type());
+    instruction.sources.back() = code_.newRegister(Type::B32);
+    out_.line("mov.b32 {}, %party;", nameOf(instruction.sources.back()));
+    emitAsItIs(std::move(instruction));
+  }
+
+  // The hook that settles the usual case of this access; empty if there is none.
+  std::string_view quickHook(const SitePlan& site) const {
+    if (site.array < 0) return {};
+    const ArrayState& array = state_.arrays[site.array];
+    const ArrayPlan& use = plan_.uses[site.array];
+    if (array.home == Home::Local) return {};
+    if (array.home == Home::Shared) {
+      if (site.form.bytes() != use.granule) return {};
+      return site.form.isQuiet() ? "gridlensQuietShared" : "gridlensNoisyShared";
+    }
+    if (!use.mayWrite()) return site.form.writes() ? "" : "gridlensGlobalLoad";
+    return use.onlyStoresWholeElements() ? "gridlensGlobalStore" : "";
+  }
+
+  void perform(const Instruction& instruction, std::string_view space, std::string_view place,
+               const std::vector<std::string>& values) {
+    const std::string& text = instruction.opcode.text();
+    const size_t dot = text.find('.');
+    const bool isVolatile = kernel_.sites[instruction.site].isVolatile && !instruction.opcode.is("atom");
+    std::string operands = instruction.results.empty() ? "" : nameOf(instruction.results[0]) + ", ";
+    operands += fmt::format("[{}]", place);
+    for (const std::string& value : values) operands += ", " + value;
+    out_.line("{}{}{}{} {};", text.substr(0, dot), isVolatile ? ".volatile" : "", space, text.substr(dot), operands);
+  }
+
+  void accessQuickly(const Instruction& instruction, std::string_view hook, const std::vector<std::string>& values) {
+    const SitePlan& site = plan_.sites[instruction.site];
+    const size_t entry = offsetof(RunState, arrays) + site.array * sizeof(ArrayState);
+    std::vector<Value> arguments{{"%offset", true}, site.form.word, site.array};
+    if (hook == "gridlensGlobalStore") arguments.emplace_back("%thread");
+    if (hook.ends_with("Shared")) arguments.emplace_back("%shadows", true);
+    if (hook == "gridlensNoisyShared") arguments.insert(arguments.end(), {{"%value", true}, "%time", "%epoch"});
+    const bool isShared = hook.ends_with("Shared");
+    if (isShared)
+      out_.line("sub.u64 %offset, %address, {};", plan_.arrays[site.array].address);
+    else
+      out_.line("ld.const.u64 %w, [{}+{}]; sub.u64 %offset, %address, %w;", kRunSymbol,
+                entry + offsetof(ArrayState, address));
+    out_.call(hook, "%a", arguments);
+    const std::string slow = out_.newLabel();
+    out_.line("setp.eq.u32 %p, %a, 0; @%p bra {};", slow);
+    if (isShared) {
+      out_.line("ld.const.u32 %a, [{}+{}]; add.u32 %a, %a, %near; cvt.u32.u64 %b, %offset; add.u32 %a, %a, %b;",
+                kRunSymbol, entry + offsetof(ArrayState, dataAt));
+    } else {
+      out_.line("ld.const.u64 %place, [{}+{}]; add.u64 %place, %place, %offset;", kRunSymbol,
+                entry + offsetof(ArrayState, data));
+      if (site.form.writes()) out_.line("or.b32 %flags, %flags, {};", kThreadWrote);
+    }
+    perform(instruction, isShared ? ".shared" : ".global", isShared ? "%a" : "%place", values);
+    out_.line("bra $Done{};\n{}:", instruction.site, slow);
+  }
+
+  void access(const Instruction& instruction) {
+    const SitePlan& site = plan_.sites[instruction.site];
+    const uint32_t bytes = site.form.bytes();
+    out_.line("add.s64 %address, {}, {};", inRegisterNamed(instruction.sources[0], Type::B64), instruction.offset);
+    std::vector<std::string> values;
+    for (size_t i = 1; i < instruction.sources.size(); ++i)
+      values.push_back(inRegisterNamed(instruction.sources[i], ptx::bitsType(bytes)));
+    if (instruction.opcode.is("st"))
+      out_.line("cvt.u64.u{} %value, {};", 8 * bytes, values[0]);
+    else
+      out_.line("mov.u64 %value, 0;");
+
+    if (const std::string_view hook = quickHook(site); !hook.empty()) accessQuickly(instruction, hook, values);
+    out_.call("gridlensAccess", {"%place", true},
+              {{"%address", true},
+               {"%value", true},
+               site.form.word,
+               instruction.site,
+               site.array,
+               "%thread",
+               "%time",
+               "%epoch",
+               {"%shared", true},
+               {"%shadows", true},
+               {"%local", true}});
+    out_.line(
+        "shr.u64 %w, %place, 56; cvt.u32.u64 %a, %w; or.b32 %flags, %flags, %a; and.b64 %place, %place, "
+        "0xffffffffffffff;");
+    if (!instruction.results.empty())
+      out_.line("mov.b{} {}, 0;", 8 * std::max(2U, bytes), nameOf(instruction.results[0]));
+    out_.line("setp.lt.u32 %p, %a, {}; @%p bra $Done{};", kGranted, instruction.site);
+    perform(instruction, "", "%place", values);
+    out_.line("$Done{}:", instruction.site);
+  }
+
+  const ptx::Kernel& kernel_;
+  const Plan& plan_;
+  const RunState& state_;
+  Target target_;
+  ptx::Code code_;  // For its registers, to which we add.
+  std::vector<bool> used_;
+  std::vector<std::string> warpOpcodes_;
+  Assembly out_;
+  bool syncsWarps_ = false;
+  bool countsAtBarriers_ = false;
+  bool comparesBarriers_ = false;
+  bool hasWarpOps_ = false;
+  bool hasShared_ = false;
+};
+
+}  // namespace
+
+std::string rewrite(const ptx::Kernel& kernel, const Plan& plan, const RunState& state, Target target) {
+  return Rewriter(kernel, plan, state, target).run();
+}
+
+std::vector<uint64_t> fingerprintOf(const Plan& plan, const RunState& state, Target target) {
+  std::vector<uint64_t> print{target.shadowsInShared ? 1U : 0U, state.localBytes};
+  for (const int array : plan.arrayOfVariable) print.push_back(plan.arrays[array].address);
+  for (const SitePlan& site : plan.sites) {
+    print.push_back(uint64_t{site.form.word} << 32 | uint64_t(site.array + 1) << 1 | (site.skipped ? 1 : 0));
+    if (site.array < 0) continue;
+    const ArrayPlan& use = plan.uses[site.array];
+    print.push_back(use.granule << 8 | static_cast<uint32_t>(state.arrays[site.array].home) << 2 |
+                    (use.mayWrite() ? 2 : 0) | (use.onlyStoresWholeElements() ? 1 : 0));
+  }
+  return print;
+}
+
+uint32_t controlBytes(const ptx::Kernel& kernel, uint32_t threadsPerBlock) {
+  return sizeof(BlockControl) + (kernel.has(SiteKind::WarpSync) ? (threadsPerBlock + 1) / 2 * 16 : 0);
+}
+
+std::string countingModule() { return moduleHeader({}) + compiledPart("count_writers.ptx"); }
+
+}  // namespace gridlens::gpu

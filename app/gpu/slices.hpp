@@ -1,0 +1,20 @@
+#pragma once
+
+#include <algorithm>
+
+#include "model/dim3.hpp"
+
+namespace gridlens::gpu {
+
+// The largest box of at most `most` blocks that starts at block number `first` and holds the blocks that follow it.
+inline Dim3 boxFrom(Dim3 grid, uint64_t first, uint64_t most) {
+  const Dim3 start = grid.placeOf(first);
+  const auto upTo = [](uint64_t wanted, uint32_t left) {
+    return static_cast<uint32_t>(std::min<uint64_t>(wanted, left));
+  };
+  if (start.x != 0 || most < grid.x) return {upTo(most, grid.x - start.x), 1, 1};
+  if (start.y != 0 || most / grid.x < grid.y) return {grid.x, upTo(most / grid.x, grid.y - start.y), 1};
+  return {grid.x, grid.y, upTo(most / grid.x / grid.y, grid.z - start.z)};
+}
+
+}  // namespace gridlens::gpu
