@@ -14,19 +14,22 @@ void main() {
   vec2 tile = floor((pixel - origin) / look.texel);
   vec2 from = ceil(origin + tile * look.texel - 0.5), to = ceil(origin + (tile + 1.0) * look.texel - 0.5);
   vec2 reach = 0.5 * (to - from), p = pixel - from - reach;
-  uint marks = marksAt(tile);
-  if (marks == 0u) discard;
-
   vec2 toward = vec2(p.x < 0.0 ? -1.0 : 1.0, p.y < 0.0 ? -1.0 : 1.0), inside = reach - abs(p);
-  float depth = min((marks & ~marksAt(tile + vec2(toward.x, 0.0))) != 0u ? inside.x : 1e4,
-                    (marks & ~marksAt(tile + vec2(0.0, toward.y))) != 0u ? inside.y : 1e4);
+  uint marks = marksAt(tile);
+  uvec3 nearby = uvec3(marksAt(tile + vec2(toward.x, 0.0)), marksAt(tile + vec2(0.0, toward.y)), marksAt(tile + toward));
+
+  // A moat sets marks off from the colours around them.
+  vec3 distances = mix(vec3(1e4), vec3(inside, length(inside)), notEqual(nearby, uvec3(0u)));
+  float moat = cover(min(min(distances.x, distances.y), distances.z) - 3.0 * look.unit) * float(look.isFar);
+
+  float depth = min((marks & ~nearby.x) != 0u ? inside.x : 1e4, (marks & ~nearby.y) != 0u ? inside.y : 1e4);
   bool outside = has(marks, kWrittenOutside | kReadOutside);
   vec3 ink = unpackColor(outside || has(marks, kRaced | kWrong | kReadUnset) ? look.error : look.text);
   vec3 under = unpackColor(look.cell);
   vec3 color = withMarks(under, marks | (outside ? kIdle : 0u), p, reach);
-  // The cells show through, but for a lone tile, which has to stand out.
-  float backing = depth < 1e3 ? 0.85 : 0.3;
-  float opacity = look.isFar != 0u ? max(backing, min(4.0 * distance(color, under), 0.9)) : 0.0;
-  float outline = cover(depth - look.unit);
-  result = vec4(mix(color, ink, outline), max(opacity, outline));
+  // Inside a marked area the cells show through.
+  float backing = depth < 1e3 ? 0.85 : 0.2;
+  float opacity = max(backing, min(4.0 * distance(color, under), 0.9)) * float(look.isFar);
+  float outline = cover(depth - (1.0 + 0.6 * float(look.isFar)) * look.unit);
+  result = marks == 0u ? vec4(unpackColor(look.canvas), 0.92 * moat) : vec4(mix(color, ink, outline), max(opacity, outline));
 }

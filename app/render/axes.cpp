@@ -38,7 +38,9 @@ class Axes {
     const auto draw = [&](int64_t x, bool isMarked) {
       const float at = mapping_.rectOf({x, 0}).centre().x;
       const bool crowded = marked && !isMarked && std::abs(at - mapping_.rectOf(*marked).centre().x) < width + 2;
-      if (at < shown_.left || at > shown_.right || x % pitch >= sheet_.columns || crowded) return;
+      if (at < shown_.left || at + width / 2 > shown_.right + painter_.scaled(4) || x % pitch >= sheet_.columns ||
+          crowded)
+        return;
       painter_.text({at, shown_.top - painter_.scaled(kTickLine / 2 + 1)}, columnText(x % pitch),
                     isMarked ? markedStyle() : style_, kCentred);
     };
@@ -70,11 +72,9 @@ class Axes {
   void drawNames() {
     const TextStyle style{Face::Text, kSmallSize, painter_.colors().muted};
     const bool wrapped = placed_.panel().wrapped;
-    if (!wrapped)
-      painter_.text({shown_.right + painter_.scaled(8), shown_.top - painter_.scaled(kTickLine / 2 + 1)}, "x", style,
-                    kLeft);
-    painter_.text({shown_.left - painter_.scaled(6), shown_.bottom + painter_.scaled(kNoteLine / 2 + 2)},
-                  wrapped ? "i" : "y", style, kRight);
+    const float y = shown_.top - painter_.scaled(kTickLine / 2 + 2);
+    if (!wrapped) painter_.text({shown_.right + painter_.scaled(7), y}, "x→", style, kLeft);
+    painter_.text({shown_.left - painter_.scaled(8), y - painter_.scaled(3)}, wrapped ? "i↓" : "y↓", style, kRight);
   }
 
   void drawSlices() {
@@ -101,7 +101,6 @@ class Axes {
       }
   }
 
-  // Beside the last slice of each row of slices there is no one warp to name, so only flat blocks get these.
   void drawWarps() {
     const TextStyle style{Face::Text, kSmallSize - 1, painter_.colors().muted};
     float free = shown_.top - painter_.scaled(4);
@@ -186,7 +185,8 @@ Rect drawHeading(Painter& painter, const Stage& stage, const PlacedPanel& placed
   const TextStyle detail{Face::Code, kSmallSize + 1, colors.muted};
   const Point after = at + Point{width + painter.scaled(10), painter.scaled(1.5F)};
   if (after.x + painter.measure(panel.detail, detail) <= end) painter.text(after, panel.detail, detail, kLeft);
-  const float below = kNoteLine * (panel.sheet.slices > 1 ? 1.5F : 0.5F) + 3;
+  const float below =
+      kNoteLine * (panel.sheet.slices > 1 ? 1.5F : 0.5F) + (placed.mapping.cell() < painter.scaled(7) ? 11 : 3);
   painter.text({shown.left, shown.bottom + painter.scaled(below)}, panel.noteAfter,
                {Face::Text, kSmallSize, colors.error}, kLeft);
   painter.popClip();

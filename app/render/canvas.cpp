@@ -46,6 +46,7 @@ struct Canvas::State {
   void place(const std::vector<const Panel*>& panels, const View& view, Rect area, float scale);
   void paint(const View& view, const Tools& tools);
   Drawn drawCells(const PlacedPanel& placed, const View& view, const Tools& tools);
+  void handleName(const Panel& panel, Rect name, View& view, const Theme& theme);
   void drawPanel(ImGuiPainter& painter, const PlacedPanel& placed, View& view, const Tools& tools);
   void drawSpotlight(Painter& painter, const Target& target, Color color, bool withLines);
   void drawStage(ImGuiPainter& painter, View& view, Rect area, const Tools& tools);
@@ -80,13 +81,13 @@ void Canvas::State::paint(const View& view, const Tools& tools) {
     placed.paint = stage->paintOf(placed.panel(), mode, tools.theme.colors, placed.block);
     Coloring& coloring = placed.paint.coloring;
     const double cell = (placed.volume ? placed.volume->cellSize : placed.mapping.cell()) * tools.density;
+    if (!placed.panel().isBuffer()) {
+      // Blocks keep the hues that they have in the data.
+      coloring.shiftX = board.mainPanel()->paint.coloring.shiftX;
+      coloring.shiftY = board.mainPanel()->paint.coloring.shiftY;
+    }
     if (placed.panel().kind != Panel::Kind::Block)
       coloring = withDetail(coloring, stage->launch(), placed.panel(), cell);
-    if (placed.panel().isBuffer() || board.mainPanel() == &placed) continue;
-    // Blocks keep the hues that they have in the data.
-    const Coloring& main = board.mainPanel()->paint.coloring;
-    coloring.shiftX = std::max(coloring.shiftX, main.shiftX);
-    coloring.shiftY = std::max(coloring.shiftY, main.shiftY);
   }
 }
 
@@ -109,29 +110,29 @@ Drawn Canvas::State::drawCells(const PlacedPanel& placed, const View& view, cons
   return renderers[panel.key].sheet.draw(tools, placed.paint, placed.mapping, emphasis);
 }
 
-void Canvas::State::drawPanel(ImGuiPainter& painter, const PlacedPanel& placed, View& view, const Tools& tools) {
-  const Panel& panel = placed.panel();
-  const Rect name = drawHeading(painter, *stage, placed);
+void Canvas::State::handleName(const Panel& panel, Rect name, View& view, const Theme& theme) {
   const bool hasCompany = std::ranges::count_if(stage->panels(), &Panel::isBuffer) > 1;
   const ImVec2 mouse = ImGui::GetMousePos();
   if (panel.isBuffer() && hasCompany && ImGui::IsItemHovered() &&
-      name.grown(painter.scaled(4)).contains({mouse.x, mouse.y})) {
+      name.grown(4 * theme.scale).contains({mouse.x, mouse.y})) {
     const bool alone = view.enlarged == panel.key;
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-    showTooltip({{alone ? "Click to show all buffers" : "Click to show this buffer alone"}}, tools.theme);
+    showTooltip({{alone ? "Click to show all buffers" : "Click to show this buffer alone"}}, theme);
     if (ImGui::IsMouseClicked(0)) view.enlarged = alone ? "" : panel.key;
     unfinished |= ImGui::IsMouseClicked(0);
   }
+}
+
+void Canvas::State::drawPanel(ImGuiPainter& painter, const PlacedPanel& placed, View& view, const Tools& tools) {
   if (!loader.store().holds(placed.paint.planes)) {
     painter.text(placed.shown().centre(), "Too large for this OpenGL", {Face::Text, kTextSize, painter.colors().muted},
                  kCentred);
-    return;
-  }
-  if (!placed.shown().empty()) {
+  } else if (!placed.shown().empty()) {
     const Drawn drawn = drawCells(placed, view, tools);
     unfinished |= !drawn.complete;
     painter.image(drawn.rect, drawn.texture);
   }
+  handleName(placed.panel(), drawHeading(painter, *stage, placed), view, tools.theme);
   drawCellTexts(painter, *stage, placed, view.cellText);
   drawAxes(painter, *stage, placed, board.elementOf(placed, lit ? lit : view.selection));
 }
@@ -209,10 +210,11 @@ void Canvas::draw(View& view, const Theme& theme, Point size) {
 
   ImGuiPainter painter(theme, ImGui::GetWindowDrawList());
   painter.pushClip(area);
-  painter.fill(area, theme.colors.canvas, 0);
+  painter.clear(theme.colors.canvas);
   if (state.stage)
-    state.drawStage(painter, view, area.grown(-std::round(kMargin * theme.scale)),
-                    {state.shaders, state.loader.store(), theme, io.DisplayFramebufferScale.x, deadline});
+    state.drawStage(
+        painter, view, area.grown(-std::round(kMargin * theme.scale)),
+        {state.shaders, state.loader.store(), theme, io.DisplayFramebufferScale.x, deadline, ImGui::GetTime()});
   painter.popClip();
   // A renderer holds on to the planes that it drew last.
   std::erase_if(state.renderers, [&](const auto& entry) {

@@ -9,7 +9,7 @@ namespace {
 
 // Before scaling.
 constexpr float kSmallestCell = 14, kTwoLineCell = 50, kFullCell = 104;
-constexpr float kSmallestText = 10.5F, kLargestText = 44;
+constexpr float kSmallestText = 10, kLargestText = 44;
 
 struct Label {
   Rect rect;
@@ -29,8 +29,10 @@ class Labeller {
     Label label = placed_.panel().isBuffer() ? elementLabel(element, facts) : launchLabel(facts.writer);
     const uint rule = placed_.paint.coloring.rule;
     const bool isQuiet = (rule == kQuiet || (facts.marks & kUnwritten) != 0) && (facts.marks & kHighlighted) == 0;
-    label.ink =
-        faded(inkOn(colorOf(placed_.paint.coloring, facts.writer, facts.number, facts.marks)), isQuiet ? 0.72F : 0.94F);
+    // One ink for all shades of a block.
+    Coloring flat = placed_.paint.coloring;
+    if (rule == kByBlock) flat.contrast = 0;
+    label.ink = faded(inkOn(colorOf(flat, facts.writer, facts.number, facts.marks)), isQuiet ? 0.72F : 0.94F);
     return label;
   }
 

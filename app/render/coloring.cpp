@@ -42,9 +42,10 @@ void addNeighbours(BlockPairs& pairs, const Plane& lowest, const Sheet& sheet, u
   }
 }
 
-// Blocks of a few pixels would flicker, so they are joined into patches well above that.
+// Blocks of a few pixels would flicker and hide the marks, so they are joined into patches well above that.
 uint shiftFor(double pixels, bool joined) {
-  return joined ? static_cast<uint>(std::clamp(std::ceil(std::log2(12 / pixels)), 0.0, 30.0)) : 0;
+  constexpr double kLeastPatch = 20;
+  return joined ? static_cast<uint>(std::clamp(std::ceil(std::log2(kLeastPatch / pixels)), 0.0, 30.0)) : 0;
 }
 
 // The size of a block in a panel, in cells: along blockIdx.x, and along blockIdx.y.
@@ -58,9 +59,10 @@ std::pair<double, double> footprintOf(const Launch& launch, const Panel& panel) 
 
 // In how many cells the colours inside a block repeat.
 double periodOf(const Coloring& coloring, Dim3 block) {
-  const bool byWarp = coloring.rule != kByBlock && (coloring.divisor == 32 || coloring.modulus == 32);
-  if (block.y == 1) return byWarp ? 32 : block.x;
-  return byWarp && block.x < 32 ? 64.0 / block.x : std::min(block.x, block.y);
+  const bool byLane = coloring.divisor == 1 && coloring.modulus == 32;
+  if (coloring.rule != kByKeyHue && !byLane) return block.y == 1 ? block.x : std::min(block.x, block.y);
+  if (block.y == 1 || (byLane && block.x % 32 == 0)) return std::min(block.x, 32U);
+  return std::min<double>({std::max(64.0 / block.x, 2.0), 1.0 * block.x, 1.0 * block.y});
 }
 
 }  // namespace
@@ -85,9 +87,11 @@ Coloring blockColoring(const Content& content, const std::vector<Panel>& panels)
   coloring.gridX = std::max(launch.grid.x, 1U);
   coloring.gridY = std::max(launch.grid.y, 1U);
   BlockPairs pairs;
-  for (const Panel& panel : panels)
+  for (const Panel& panel : panels) {
+    if (panel.kind == Panel::Kind::Grid && panel.sheet.rows > 1) pairs.emplace(0, panel.sheet.columns);
     if (panel.isBuffer() && content.trace->arrays[panel.array].lowest)
       addNeighbours(pairs, *content.trace->arrays[panel.array].lowest, panel.sheet, perBlock);
+  }
 
   // Each keeps a block apart from its neighbours in the grid. A kernel's own layout may rule some out.
   constexpr std::array<std::array<uint, 3>, 6> kSchemes{
@@ -140,8 +144,10 @@ Coloring withDetail(Coloring coloring, const Launch& launch, const Panel& panel,
   constexpr double kClearCell = 3;
   if (cellPixels >= kClearCell) return coloring;
   const auto [alongX, alongY] = footprintOf(launch, panel);
-  const double thinnest = std::min(alongX, alongY) * cellPixels;
-  const bool joined = thinnest < kClearCell;
+  const double thinnest = std::min(std::ldexp(alongX, static_cast<int>(coloring.shiftX)),
+                                   std::ldexp(alongY, static_cast<int>(coloring.shiftY))) *
+                          cellPixels;
+  const bool joined = thinnest < (panel.isBuffer() ? 7 : kClearCell);
   coloring.shiftX = std::max(coloring.shiftX, shiftFor(alongX * cellPixels, joined));
   coloring.shiftY = std::max(coloring.shiftY, shiftFor(alongY * cellPixels, joined));
   const double period = coloring.rule == kQuiet ? 1.5 : periodOf(coloring, launch.block);

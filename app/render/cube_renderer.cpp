@@ -6,6 +6,11 @@ namespace gridlens::render {
 namespace {
 
 constexpr int kSamples = 4;
+constexpr double kRestSeconds = 0.35;
+
+bool isSoftware() {
+  return std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).starts_with("llvmpipe");
+}
 
 void setUniforms(GLuint program, const Volume& volume, const LitCubes& lit) {
   const auto at = [&](const char* name) { return glGetUniformLocation(program, name); };
@@ -47,15 +52,15 @@ CubeRenderer::~CubeRenderer() {
   glDeleteBuffers(1, &indices_);
 }
 
-void CubeRenderer::bindSamples(int width, int height) {
-  const bool resized = width != picture_.width() || height != picture_.height();
+void CubeRenderer::bindTarget(int width, int height, int samples) {
+  const bool resized = width != picture_.width() || height != picture_.height() || samples != sampleCount_;
+  sampleCount_ = samples;
   picture_.bind(width, height);
   glBindFramebuffer(GL_FRAMEBUFFER, samples_);
   if (!resized) return;
   for (size_t i = 0; i < 2; ++i) {
     glBindRenderbuffer(GL_RENDERBUFFER, renderbuffers_[i]);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, kSamples, i == 0 ? GL_RGBA8 : GL_DEPTH_COMPONENT24, width,
-                                     height);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, i == 0 ? GL_RGBA8 : GL_DEPTH_COMPONENT24, width, height);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, i == 0 ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
                               renderbuffers_[i]);
   }
@@ -75,13 +80,16 @@ Drawn CubeRenderer::draw(const Tools& tools, const Paint& paint, const Volume& v
   Look look = lookOf(tools);
   look.texel = volume.cellSize * tools.density;
   look.lines = fadeIn(look.texel / look.unit, 4, 12);
-  if (paint == paint_ && sameBits(look, look_) && lit == lit_ && volume == volume_)
-    return {picture_.texture(), volume.rect};
+  const bool changed = paint != paint_ || !sameBits(look, look_) || lit != lit_ || volume != volume_;
+  if (changed && volume_ && isSoftware()) roughUntil_ = tools.time + kRestSeconds;
+  const int samples = tools.time >= roughUntil_ ? kSamples : 0;
+  const Drawn drawn{picture_.texture(), volume.rect, samples != 0};
+  if (!changed && samples == sampleCount_) return drawn;
   std::tie(paint_, look_, lit_, volume_) = std::tie(paint, look, lit, volume);
 
   const int width = pixelsOf(volume.rect.width(), tools.density),
             height = pixelsOf(volume.rect.height(), tools.density);
-  bindSamples(width, height);
+  bindTarget(width, height, samples);
   clearTo(look.canvas);
   auto parts = tools.store.bind(paint, tools.shaders);
   parts.insert(parts.end(), {paint.marks != 0 ? "MARKS" : "CLEAN", "glyphs.glsl", "cubes.frag"});
@@ -93,7 +101,7 @@ Drawn CubeRenderer::draw(const Tools& tools, const Paint& paint, const Volume& v
   glDisable(GL_DEPTH_TEST);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, picture_.framebuffer());
   glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-  return {picture_.texture(), volume.rect};
+  return drawn;
 }
 
 }  // namespace gridlens::render

@@ -12,7 +12,7 @@ struct LitCubes {
   bool operator==(const LitCubes&) const = default;
 };
 
-// Draws a Volume, unless nothing changed.
+// Draws a Volume, unless nothing changed. Software OpenGL smooths the edges only once the cubes are at rest.
 class CubeRenderer {
  public:
   CubeRenderer();
@@ -23,13 +23,15 @@ class CubeRenderer {
   Drawn draw(const Tools& tools, const Paint& paint, const Volume& volume, const LitCubes& lit);
 
  private:
-  void bindSamples(int width, int height);
+  void bindTarget(int width, int height, int samples);
   void bindFaces(size_t count);
 
   Surface picture_{{GL_RGBA8}};
   GLuint samples_ = 0, indices_ = 0;
   std::array<GLuint, 2> renderbuffers_{};
   size_t faces_ = 0;
+  int sampleCount_ = 0;
+  double roughUntil_ = 0;
   Paint paint_;
   Look look_{};
   LitCubes lit_;

@@ -6,7 +6,7 @@
 namespace gridlens::render {
 namespace {
 
-constexpr float kLargestCell = 64;
+constexpr float kLargestCell = 64, kLargestBlock = 52;
 constexpr float kLeastWidth = 130;  // For a title.
 
 // A panel in a table of panels.
@@ -35,7 +35,7 @@ Rect marginsOf(const Panel& panel, float scale) {
   const auto digits = static_cast<float>(std::to_string(largestLabel).size() + (sheet.before != 0 ? 1 : 0));
   const auto lines = [](const std::string& text) { return text.empty() ? 0 : kNoteLine; };
   const float top = kTitleLine + kTickLine + lines(panel.caption) + lines(panel.noteBefore);
-  const float bottom = (panel.isBuffer() || sheet.slices > 1 ? kNoteLine : 0) + 10;
+  const float bottom = (sheet.slices > 1 ? kNoteLine : 0) + (panel.noteAfter.empty() ? 8 : kNoteLine + 14);
   const float right = panel.isBuffer() ? 30 : 50;  // For "x" or "warp 7".
   return {(10 + 6.5F * std::max(digits, 2.0F)) * scale, top * scale, right * scale, bottom * scale};
 }
@@ -72,7 +72,8 @@ Table tableOf(std::vector<Entry> entries, Rect area, float scale) {
 
 // Whole pixels keep the lines between cells even.
 double cellOf(const Entry& entry, double tableCell, float scale) {
-  const double cell = std::min<double>(tableCell * entry.weight, kLargestCell * scale);
+  const double cell = std::min<double>(tableCell * entry.weight,
+                                       (entry.panel->kind == Panel::Kind::Grid ? kLargestBlock : kLargestCell) * scale);
   return cell >= 6 ? std::floor(cell) : cell;
 }
 
@@ -199,7 +200,7 @@ std::vector<Frame> layOut(const std::vector<const Panel*>& panels, const std::ve
     const auto hinted = hintedEntries(buffers, placements);
     addFrames(frames, hinted ? tableOf(*hinted, data, scale) : bestTable(buffers, 0.3, data, scale), data, scale);
   }
-  if (!launch.empty()) addFrames(frames, bestTable(launch, 0.8, side, scale), side, scale);
+  if (!launch.empty()) addFrames(frames, bestTable(launch, 1, side, scale), side, scale);
   return frames;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "render/plane_store.hpp"
 
 namespace gridlens::render {
@@ -19,7 +21,13 @@ class Loader {
   bool busy() const { return busy_; }
 
  private:
+  // True unless content is still being staged.
+  bool stageOffer(Deadline deadline);
+
   PlaneStore store_;
+  Content offered_;
+  bool isNew_ = false;
+  std::future<std::shared_ptr<const Stage>> staging_;  // Millions of faulty elements take more than a frame.
   std::shared_ptr<const Stage> shown_, next_;
   ColorMode mode_ = ColorMode::BlockAndThread;
   bool busy_ = false;

@@ -5,6 +5,8 @@
 #include <cfloat>
 #include <cmath>
 
+#include "render/gl.hpp"
+
 namespace gridlens::render {
 namespace {
 
@@ -51,6 +53,19 @@ float ImGuiPainter::measure(std::string_view text, const TextStyle& style) {
 void ImGuiPainter::pushClip(Rect rect) { list_->PushClipRect({rect.left, rect.top}, {rect.right, rect.bottom}, true); }
 
 void ImGuiPainter::popClip() { list_->PopClipRect(); }
+
+void ImGuiPainter::clear(Color color) {
+  const auto clearClip = [](const ImDrawList*, const ImDrawCmd* command) {
+    const ImDrawData& data = *ImGui::GetDrawData();
+    const ImVec4 clip = command->ClipRect;
+    const auto pixels = [&](float length) {
+      return static_cast<int>(std::max(length, 0.0F) * data.FramebufferScale.x);
+    };
+    glScissor(pixels(clip.x), pixels(data.DisplaySize.y - clip.w), pixels(clip.z - clip.x), pixels(clip.w - clip.y));
+    clearTo(*static_cast<const Color*>(command->UserCallbackData));
+  };
+  list_->AddCallback(clearClip, &color, sizeof color);
+}
 
 void ImGuiPainter::image(Rect rect, unsigned glTexture) {
   list_->AddImage(ImTextureID{glTexture}, {rect.left, rect.top}, {rect.right, rect.bottom});

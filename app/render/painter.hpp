@@ -58,6 +58,8 @@ class ImGuiPainter : public Painter {
   void popClip() override;
 
   void image(Rect rect, unsigned glTexture);
+  // Fills the clip rectangle. Software OpenGL does this many times faster than `fill`.
+  void clear(Color color);
 
  private:
   ImFont* fontOf(Face face) const;

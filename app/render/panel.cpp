@@ -49,6 +49,11 @@ void addOutside(Panel& panel, const ArrayTrace& array) {
                                 elementName(array, outside.last()));
 }
 
+uint64_t unpaddedElements(const ArrayInfo& array) {
+  const uint64_t pitch = std::max(array.shape.size.x, 1U), used = pitch - array.shape.padding;
+  return array.elements() / pitch * used + std::min(array.elements() % pitch, used);
+}
+
 void addMarks(Panel& panel, const ArrayTrace& array, const std::vector<Marking>& markings) {
   std::vector<MarkedSet> sets{{kWrittenOutside, &array.writtenOutside},
                               {kReadOutside, &array.readOutside},
@@ -61,8 +66,13 @@ void addMarks(Panel& panel, const ArrayTrace& array, const std::vector<Marking>&
     if (!set.elements->empty()) panel.marks |= set.mark;
   if (array.multipleWriters != 0) panel.marks |= kSeveral;
   if (array.shape.padding != 0) panel.marks |= kPadding;
-  // Writes into padding could make up the count, so a padded output is always searched.
-  if (panel.isOutput && array.written < array.elements()) panel.marks |= kUnwritten;
+
+  // A kernel that ignores the pitch writes as many elements as it should, but the first row's padding is among them.
+  const uint32_t firstPadding = array.shape.size.x - array.shape.padding;
+  const bool wrotePadding =
+      array.shape.padding != 0 && firstPadding < array.elements() && array.lowestWriter(firstPadding);
+  if (panel.isOutput && array.written != (wrotePadding ? array.elements() : unpaddedElements(array)))
+    panel.marks |= kUnwritten;
 }
 
 Panel bufferPanel(const Content& content, int index) {
@@ -74,7 +84,7 @@ Panel bufferPanel(const Content& content, int index) {
   panel.wrapped = array.shape.rank == 1 || (needsWrapping(size) && size.count() > 64);
   const auto perBlock = static_cast<uint32_t>(std::clamp<uint64_t>(content.launch->block.count(), 1, 1024));
   const bool isTall = size.y > size.x;
-  panel.sheet = panel.wrapped ? wrappedSheet(array.elements(), isTall ? size.x : perBlock)
+  panel.sheet = panel.wrapped ? wrappedSheet(array.elements(), isTall ? size.x : perBlock, 32)
                               : sheetOf(size, array.elements(), kBufferAspect);
   addOutside(panel, array);
   addMarks(panel, array, content.markings);
@@ -115,9 +125,9 @@ Panel launchPanel(Panel::Kind kind, Dim3 size, uint marks) {
   const char* variable = isGrid ? "blockIdx" : "threadIdx";
   Panel panel{.kind = kind, .key = isGrid ? "<grid>" : "<block>", .title = isGrid ? "Grid" : "Block"};
   panel.detail = sizeText(size, isGrid ? "block" : "thread");
-  panel.wrapped = needsWrapping(size) && size.count() > (isGrid ? 10 : 16);
-  const uint32_t unit = isGrid ? 8 : (size.count() > 64 ? 32 : 16);
-  panel.sheet = panel.wrapped ? wrappedSheet(size.count(), unit) : sheetOf(size, size.count(), kThreadsAspect);
+  panel.wrapped = needsWrapping(size) && size.count() > 8;
+  const uint32_t unit = isGrid ? (size.count() > 16 ? 8 : 4) : (size.count() > 256 ? 32 : (size.count() > 32 ? 16 : 8));
+  panel.sheet = panel.wrapped ? wrappedSheet(size.count(), unit, unit) : sheetOf(size, size.count(), kThreadsAspect);
   if (size.count() == size.x)
     panel.caption = fmt::format("{}.x{}", variable, panel.wrapped ? ", row after row" : " across");
   else if (panel.wrapped)

@@ -36,11 +36,11 @@ bool needsWrapping(Dim3 size) {
   return size.y == 1 || (longer > 256 && longer > 64 * shorter);
 }
 
-Sheet wrappedSheet(uint64_t count, uint32_t unit) {
+Sheet wrappedSheet(uint64_t count, uint32_t unit, uint32_t leastColumns) {
   uint64_t columns = std::max(unit, 1U);
   const auto rows = [&] { return roundedUp(count, columns); };
   while (rows() > 24 && rows() > columns * 3 / 2) columns *= 2;
-  while (columns > 32 && columns > 6 * rows() && columns % 2 == 0) columns /= 2;
+  while (columns > std::max(leastColumns, 3 * rows()) && columns % 2 == 0) columns /= 2;
   if (columns > 256 && columns > 64 * rows()) columns = std::bit_ceil(static_cast<uint64_t>(std::sqrt(count)));
   return sheetOf({static_cast<uint32_t>(std::min(columns, count)), rows(), 1}, count, 1);
 }

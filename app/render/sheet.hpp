@@ -19,7 +19,8 @@ Sheet sheetOf(Dim3 size, uint64_t count, double aspect);
 bool needsWrapping(Dim3 size);
 
 // A line of elements in rows that hold a whole number of units, or a whole part of one.
-Sheet wrappedSheet(uint64_t count, uint32_t unit);
+// Rows no longer than `leastColumns` are never cut.
+Sheet wrappedSheet(uint64_t count, uint32_t unit, uint32_t leastColumns);
 
 // Adds rows, or slices, for those of the elements that lie outside but near.
 Sheet withGhosts(Sheet sheet, const ElementSet& outside, double aspect);

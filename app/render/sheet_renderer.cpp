@@ -6,6 +6,7 @@ namespace gridlens::render {
 namespace {
 
 constexpr double kNearCell = 3;    // Pixels. Smaller cells are only colour.
+constexpr float kLeastTile = 9;    // Thin lines.
 constexpr double kMarkedCell = 7;  // Thin lines. Smaller cells borrow marks from the pyramid.
 
 // In texels of this level, with an empty rim beyond the sheet, since marks may stick out.
@@ -79,7 +80,7 @@ void SheetRenderer::show(const Tools& tools, const Look& look, const Rect& rect)
 
 void SheetRenderer::showMarks(const Tools& tools, Look look, const Mapping& mapping, const Rect& rect) {
   const double cell = mapping.cell() * tools.density;
-  const MarkPyramid::Level level = pyramid_.levelOf(kMarkedCell * look.unit / cell);
+  const MarkPyramid::Level level = pyramid_.levelOf((isFar_ ? kLeastTile : kMarkedCell) * look.unit / cell);
   look.left = static_cast<float>((mapping.left() - rect.left) * tools.density);
   look.top = static_cast<float>((mapping.top() - rect.top) * tools.density);
   look.texel = static_cast<float>(level.cells * cell);
@@ -110,7 +111,7 @@ Drawn SheetRenderer::draw(const Tools& tools, const Paint& paint, const Mapping&
   if (needsMarks) {
     // The last squares of marks stick out over the sheet's end.
     const Rect whole = mapping.rectOf({0, 0}, {widthOf(paint.sheet) - 1, heightOf(paint.sheet) - 1});
-    const float reach = 2 * kMarkedCell * look.unit / tools.density;
+    const float reach = std::round(2 * kLeastTile * look.unit) / tools.density;
     rect.right += whole.right <= rect.right ? reach : 0;
     rect.bottom += whole.bottom <= rect.bottom ? reach : 0;
   }

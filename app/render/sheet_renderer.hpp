@@ -12,6 +12,7 @@ struct Tools {
   const Theme& theme;
   float density = 1;  // Pixels to one of ImGui's units.
   Deadline deadline;
+  double time = 0;  // Of the frame, in seconds.
 };
 
 Look lookOf(const Tools& tools);

@@ -25,7 +25,7 @@ Point rimToward(const Rect& rect, Point point) {
 }  // namespace
 
 bool Spotlight::add(std::vector<Ring>& rings, Panel::Kind kind, int array, const std::optional<Rect>& rect) const {
-  if (rect) rings.push_back({*rect, board_.find(kind, array)->shown()});
+  if (rect) rings.push_back({*rect, board_.find(kind, array)->shown(), board_.find(kind, array)->volume.has_value()});
   return rect.has_value();
 }
 
@@ -67,11 +67,12 @@ void Spotlight::draw(Painter& painter, Color color, bool withLines) const {
         const Rect from = frameOf(cell).within(cell.clip.grown(2 * unit)),
                    to = frameOf(writer).within(writer.clip.grown(2 * unit));
         const Point start = rimToward(from, to.centre()), end = rimToward(to, from.centre());
-        painter.line(start, end, faded(halo, 0.45F), 3.5F * unit);
-        painter.line(start, end, faded(color, 0.9F), 1.3F * unit);
+        painter.line(start, end, faded(halo, 0.3F), 3 * unit);
+        painter.line(start, end, faded(color, 0.85F), 1.2F * unit);
       }
   for (const auto* rings : {&cells_, &writers_, &others_})
     for (const Ring& ring : *rings) {
+      if (ring.isCube) continue;
       painter.pushClip(ring.clip.grown(8 * unit));
       painter.outline(frameOf(ring).grown(unit), halo, 4.5F * unit, 3 * unit);
       painter.outline(frameOf(ring), color, 2.5F * unit, 2 * unit);

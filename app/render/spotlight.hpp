@@ -17,6 +17,7 @@ class Spotlight {
  private:
   struct Ring {
     Rect rect, clip;
+    bool isCube = false;  // Its shader frames it.
   };
 
   bool add(std::vector<Ring>& rings, Panel::Kind kind, int array, const std::optional<Rect>& rect) const;

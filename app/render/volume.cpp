@@ -6,6 +6,7 @@ namespace gridlens::render {
 namespace {
 
 constexpr uint64_t kMostCubes = 4096, kMostBoxes = 512;
+constexpr float kCellsPart = 0.4F;  // Of Orbit::spread.
 
 float dot(const Triple& a, const Triple& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 
@@ -13,9 +14,9 @@ Dim3 covering(Dim3 size, Dim3 box) {
   return {(size.x - 1) / box.x + 1, (size.y - 1) / box.y + 1, (size.z - 1) / box.z + 1};
 }
 
-Dim3 boxFor(Dim3 size, Dim3 block) {
-  if (size.count() <= kMostCubes) return {};
-  while (covering(size, block).count() > kMostBoxes) {
+Dim3 boxFor(Dim3 size, Dim3 block, float spread) {
+  if (size.count() <= kMostCubes && spread > kCellsPart) return {};
+  while (size.count() > kMostCubes && covering(size, block).count() > kMostBoxes) {
     const Dim3 boxes = covering(size, block);
     block[boxes.x >= std::max(boxes.y, boxes.z) ? 0 : (boxes.y >= boxes.z ? 1 : 2)] *= 2;
   }
@@ -26,14 +27,14 @@ Dim3 boxFor(Dim3 size, Dim3 block) {
 
 Volume::Volume(Dim3 cells, Dim3 block, const Orbit& orbit, Rect area) : size(cells), rect(area) {
   for (int axis = 0; axis < 3; ++axis) block[axis] = std::clamp(block[axis], 1U, size[axis]);
-  box = boxFor(size, block);
+  box = boxFor(size, block, orbit.spread);
   boxes = covering(size, box);
   const bool single = box.count() == 1;
   boxesPerBlock = single ? block : Dim3{};
   // Blocks part first, and then their cells.
   const auto unit = static_cast<float>(std::cbrt((single ? block : box).count()));
   for (int axis = 0; axis < 3; ++axis) {
-    boxGap[axis] = single ? 0.06F + 1.6F * std::max(orbit.spread - 0.4F, 0.0F) : 0;
+    boxGap[axis] = single ? 1.6F * std::max(orbit.spread - kCellsPart, 0.0F) : 0;
     blockGap[axis] = orbit.spread * std::max(0.9F * unit, 2.0F);
     const uint32_t last = boxes[axis] - 1;
     extent[axis] = startOf(axis, last) + static_cast<float>(size[axis] - last * box[axis]);

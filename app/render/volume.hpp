@@ -11,7 +11,7 @@ namespace gridlens::render {
 using Triple = std::array<float, 3>;
 
 // A 3-D buffer as boxes in space, without perspective. x runs right, y down and z away, one unit to a cell.
-// A box is one cell where there are few, and else a block or several, with its cells painted on its faces.
+// A box is a block or several, with its cells painted on its faces; or one cell, once a few are pulled far apart.
 struct Volume {
   Volume(Dim3 cells, Dim3 block, const Orbit& orbit, Rect area);
 
