@@ -39,7 +39,7 @@ struct Header {
     std::vector<Formula> extents;  // Outermost first.
     Input input;
     bool isOutput = false;
-    int line = 0;
+    int line = 0;  // 0 if we guessed it.
   };
   struct Constraint {
     Formula holds;

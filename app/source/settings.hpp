@@ -12,13 +12,15 @@ namespace gridlens::source {
 
 // What a buffer holds before the launch.
 struct Input {
-  enum class Kind : uint8_t { Uninitialised, Ramp, Random, Constant, File };
+  // Declared: the initial value that a __device__ or __constant__ variable has in the source.
+  enum class Kind : uint8_t { Uninitialised, Ramp, Random, Constant, File, Declared };
 
   Kind kind = Kind::Uninitialised;
   double low = 0;  // Random: whole numbers from `low` to `high`. Constant: the value.
   double high = 9;
   uint64_t seed = 0;
-  std::string path;  // File: a .npy file, which gives the buffer its shape too.
+  uint64_t period = 0;  // Ramp: it starts again at 0 after so many; 0 for never.
+  std::string path;     // File: a .npy file, which gives the buffer its shape too.
   // Cells typed in, by element number: one number, or one for each field with commas between.
   std::map<uint64_t, std::string> cells;
   bool operator==(const Input&) const = default;
@@ -44,6 +46,7 @@ struct Settings {
 
 // These throw Error, naming the text.
 Shape parseShape(std::string_view text);  // "[DEPTHx][ROWSx]COLUMNS"
-Input parseInput(std::string_view text);  // "ramp", "random", "random 0..3", "7", "uninitialised" or "FILE.npy"
+// "ramp", "ramp % 100", "random", "random 0..3 seed 5", "7", "uninitialised" or "FILE.npy"
+Input parseInput(std::string_view text);
 
 }  // namespace gridlens::source

@@ -1,0 +1,211 @@
+#include "source/header.hpp"
+
+#include <map>
+
+#include "source/diagnostic.hpp"
+#include "source/numbers.hpp"
+#include "source/text.hpp"
+#include "source/tokens.hpp"
+
+namespace gridlens::source {
+namespace {
+
+constexpr size_t kMaxStatements = 500;
+
+struct Statement {
+  std::string keyword;
+  std::string rest;
+  int line = 0;
+};
+
+// The lines between "/* gridlens" and "*/". One that is indented as far as the last one's text continues it.
+std::vector<Statement> statementsOf(std::string_view text, const std::string& path, Header& header) {
+  std::vector<Statement> statements;
+  size_t textColumn = text.npos;
+  for (int line = 1; !text.empty(); ++line) {
+    const std::string_view whole = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(whole.size() + 1, text.size()));
+    if (header.firstLine == 0) {
+      if (trimmed(whole).starts_with("/*") && trimmed(trimmed(whole).substr(2)) == "gridlens") header.firstLine = line;
+      continue;
+    }
+    std::string_view words = trimmed(whole.substr(0, whole.find("*/")));
+    if (words == "*" || words.starts_with("* ")) words = trimmed(words.substr(1));
+    if (!words.empty() && static_cast<size_t>(words.data() - whole.data()) >= textColumn) {
+      statements.back().rest.append(" ").append(words);
+    } else if (!words.empty()) {
+      const std::string_view keyword = words.substr(0, words.find_first_of(" \t"));
+      const std::string_view rest = trimmed(words.substr(keyword.size()));
+      statements.push_back({std::string(keyword), std::string(rest), line});
+      textColumn = rest.data() - whole.data();
+    }
+    if (statements.size() > kMaxStatements)
+      throw CompileError(path, line, fmt::format("a header may have at most {} statements", kMaxStatements));
+    header.lastLine = line;
+    if (contains(whole, "*/")) return statements;
+  }
+  if (header.firstLine != 0) throw CompileError(path, header.firstLine, "this header has no closing */");
+  return statements;
+}
+
+class Reader {
+ public:
+  Reader(Header& header, const Statement& statement, const std::string& path)
+      : header_(header), statement_(statement), path_(path), all_(tokenize(statement.rest)), tokens_(all_) {}
+
+  void read() {
+    const std::string& keyword = statement_.keyword;
+    const std::map<std::string_view, std::string*> texts{
+        {"title", &header_.title}, {"about", &header_.about}, {"kernel", &header_.kernel}};
+    if (const auto text = texts.find(keyword); text != texts.end()) return once(*text->second, statement_.rest);
+    if (keyword == "param" || keyword == "define") return parameter();
+    if (keyword == "input" || keyword == "output") return buffer();
+    if (keyword == "block" || keyword == "grid") return once(keyword == "block" ? header_.block : header_.grid, axes());
+    if (keyword == "fit") return once(header_.fit, formula(tokens_, "BUFFER"));
+    if (keyword == "shared") return once(header_.sharedBytes, formula(tokens_, "BYTES"));
+    if (keyword == "require") return constraint();
+    if (keyword == "layout") return layout();
+    if (keyword == "expect") return expectation();
+    fail(
+        "a header has no statement \"{}\"; it knows title, about, kernel, param, define, input, output, block, grid, "
+        "fit, shared, require, layout and expect",
+        keyword);
+  }
+
+ private:
+  void need(bool holds, std::string_view form) const {
+    if (!holds) fail("write this line as: {} {}", statement_.keyword, form);
+  }
+
+  static bool isSet(const Header::Formula& formula) { return !formula.text.empty(); }
+  static bool isSet(const auto& container) { return !container.empty(); }
+  template <class T>
+  void once(T& field, const T& value) const {
+    if (isSet(field)) fail("the header has \"{}\" twice", statement_.keyword);
+    field = value;
+  }
+
+  template <class T>
+  static void addNew(std::vector<T>& list, T item) {
+    if (std::ranges::count(list, item.name, &T::name) > 0) fail("the header declares {} twice", item.name);
+    list.push_back(std::move(item));
+  }
+
+  Header::Formula formula(Tokens tokens, std::string_view form) const {
+    need(!tokens.empty(), form);
+    return {std::string(textOf(tokens)), statement_.line};
+  }
+
+  // Takes the quoted words off the end of the line.
+  std::string sentence() {
+    const std::string_view last = at(tokens_, tokens_.size() - 1).text;
+    if (contains(statement_.rest, "“") && !last.starts_with('"'))
+      fail("use straight quotes (\") in place of curly ones");
+    if (last.size() < 2 || !last.starts_with('"') || !last.ends_with('"')) return {};
+    tokens_ = tokens_.first(tokens_.size() - 1);
+    return std::string(last.substr(1, last.size() - 2));
+  }
+
+  // Takes "NAME[a][b]" off the start of the line.
+  std::pair<std::string, std::vector<Header::Formula>> subscripted(std::string_view form) {
+    size_t end = 1;
+    while (at(tokens_, end) == "." && at(tokens_, end + 1).isName()) end += 2;
+    need(at(tokens_, 0).isName(), form);
+    const std::string name(textOf(tokens_.first(end)));
+    std::vector<Header::Formula> subscripts;
+    for (size_t close = 0; at(tokens_, end) == "["; end = close + 1) {
+      close = closing(tokens_, end);
+      need(at(tokens_, close) == "]", form);
+      subscripts.push_back(formula(tokens_.subspan(end + 1, close - end - 1), form));
+    }
+    if (subscripts.size() > 3) fail("{} has {} dimensions; a buffer has at most 3", name, subscripts.size());
+    tokens_ = tokens_.subspan(end);
+    return {name, subscripts};
+  }
+
+  Tokens afterEquals(std::string_view form) const {
+    need(tokens_.size() > 1 && tokens_[0] == "=", form);
+    return tokens_.subspan(1);
+  }
+
+  void parameter() {
+    constexpr std::string_view kForm = "NAME = VALUE [in LOW..HIGH] [\"what it is\"]";
+    Header::Parameter parameter{.about = sentence(), .isMacro = statement_.keyword == "define"};
+    const auto [name, subscripts] = subscripted(kForm);
+    const auto pieces = splitAt(afterEquals(kForm), "in");
+    need(subscripts.empty() && pieces.size() <= 2, kForm);
+    parameter.name = name;
+    parameter.value = formula(pieces[0], kForm);
+    if (pieces.size() == 2) {
+      const auto ends = split(textOf(pieces[1]), "..");
+      const auto low = parseNumber(ends[0]), high = parseNumber(ends.back());
+      need(ends.size() == 2 && low && high && *low <= *high, kForm);
+      parameter.range = {*low, *high};
+    }
+    addNew(header_.parameters, std::move(parameter));
+  }
+
+  void buffer() {
+    constexpr std::string_view kForm = "NAME[ROWS][COLUMNS] [= DATA]";
+    auto [name, extents] = subscripted(kForm);
+    need(!extents.empty(), kForm);
+    const bool isOutput = statement_.keyword == "output";
+    Input input{.kind = isOutput ? Input::Kind::Uninitialised : Input::Kind::Random};
+    if (!tokens_.empty()) input = parseInput(textOf(afterEquals(kForm)));
+    if (!input.path.empty()) input.path = pathBeside(path_, input.path);
+    addNew(header_.buffers, {std::move(name), std::move(extents), std::move(input), isOutput, statement_.line});
+  }
+
+  std::vector<Header::Formula> axes() const {
+    std::vector<Header::Formula> sizes;
+    for (const Tokens piece : splitAt(tokens_, ",")) sizes.push_back(formula(piece, "X[, Y[, Z]]"));
+    need(sizes.size() <= 3, "X[, Y[, Z]]");
+    return sizes;
+  }
+
+  void constraint() {
+    std::string why = sentence();
+    header_.constraints.push_back({formula(tokens_, "CONDITION [\"why\"]"), std::move(why)});
+  }
+
+  void layout() {
+    for (const std::string_view hint : split(statement_.rest, ",")) {
+      const bool isLeft = contains(hint, " left of ");
+      const auto names = split(hint, isLeft ? " left of " : " above ");
+      need(names.size() == 2, "A left of B, C above D");
+      header_.layout.push_back(
+          {std::string(names[0]), isLeft ? Placement::Side::Left : Placement::Side::Above, std::string(names[1])});
+    }
+  }
+
+  void expectation() {
+    constexpr std::string_view kForm = "NAME[row][column] = EXPRESSION";
+    auto [name, subscripts] = subscripted(kForm);
+    need(!subscripts.empty(), kForm);
+    Header::Expectation expected{std::move(name), {}, std::string(textOf(afterEquals(kForm))), statement_.line};
+    for (Header::Formula& index : subscripts) expected.indices.push_back(std::move(index.text));
+    header_.expectations.push_back(std::move(expected));
+  }
+
+  Header& header_;
+  const Statement& statement_;
+  const std::string& path_;
+  std::vector<Token> all_;
+  Tokens tokens_;  // What is still to be read.
+};
+
+}  // namespace
+
+Header parseHeader(std::string_view text, const std::string& path) {
+  Header header;
+  for (const Statement& statement : statementsOf(text, path, header)) {
+    try {
+      Reader(header, statement, path).read();
+    } catch (const Error& error) {
+      throw CompileError(path, statement.line, error.what());
+    }
+  }
+  return header;
+}
+
+}  // namespace gridlens::source

@@ -1,0 +1,173 @@
+#include "source/inputs.hpp"
+
+#include <cstring>
+
+#include "base/error.hpp"
+#include "source/numbers.hpp"
+#include "source/text.hpp"
+
+namespace gridlens::source {
+namespace {
+
+using Kind = Input::Kind;
+
+constexpr size_t kSpareBytes = size_t{1} << 28;
+constexpr uint64_t kMaxTable = 1 << 16;
+
+// SplitMix64's mixer: the same numbers on every platform, and each from its index alone.
+uint64_t mixed(uint64_t x) {
+  x = (x + 1) * 0x9e3779b97f4a7c15;
+  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
+  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
+  return x ^ (x >> 31);
+}
+
+std::string describe(const ptx::DataType& type) {
+  std::string text = std::to_string(type.bytes);
+  for (const ptx::Part& part : type.parts) text += fmt::format(" {}@{}", nameOf(part.type), part.offset);
+  return text;
+}
+
+template <size_t kBytes>
+void spread(Bytes& bytes, uint32_t offset, uint32_t stride, auto bitsAt) {
+  std::byte* const data = bytes.data();
+  for (uint64_t at = offset, end = bytes.size(), element = 0; at + kBytes <= end; at += stride, ++element) {
+    const uint64_t bits = bitsAt(element);
+    std::memcpy(data + at, &bits, kBytes);
+  }
+}
+
+// Gives one part of each element the value `low + step(element)`, where steps are below `steps`.
+void fillPart(Bytes& bytes, const ptx::Part& part, uint32_t stride, Number low, uint64_t steps, auto step) {
+  std::vector<uint64_t> table(steps <= kMaxTable ? steps : 0);
+  for (size_t i = 0; i < table.size(); ++i) table[i] = bitsOf(low + i, part.type);
+  const auto bitsAt = [&](uint64_t element) {
+    return table.empty() ? bitsOf(low + step(element), part.type) : table[step(element)];
+  };
+  switch (bytesOf(part.type)) {
+    case 1: return spread<1>(bytes, part.offset, stride, bitsAt);
+    case 2: return spread<2>(bytes, part.offset, stride, bitsAt);
+    case 4: return spread<4>(bytes, part.offset, stride, bitsAt);
+    default: return spread<8>(bytes, part.offset, stride, bitsAt);
+  }
+}
+
+void requireFit(Number number, const ptx::Part& part, const Buffer& buffer) {
+  if (!fits(number, part.type))
+    fail("{} does not fit in {}{}, which is {}", numberText(number), buffer.name, part.name,
+         scalarType(part.type).name);
+}
+
+// Pointers stay null.
+Bytes generated(const Buffer& buffer, const Input& input) {
+  Bytes bytes(buffer.bytes);
+  uint64_t seed = input.seed;
+  for (const unsigned char letter : buffer.name) seed = mixed(seed ^ letter);
+  for (const ptx::Part& part : buffer.type.parts) {
+    if (part.pointee) continue;
+    if (input.kind == Kind::Ramp) {
+      const uint64_t period = input.period != 0 ? input.period : buffer.elements();
+      fillPart(bytes, part, buffer.type.bytes, 0, period, [next = uint64_t{0}, period](uint64_t) mutable {
+        return std::exchange(next, next + 1 == period ? 0 : next + 1);
+      });
+      continue;
+    }
+    const Number high = input.kind == Kind::Random ? input.high : input.low;
+    requireFit(input.low, part, buffer);
+    requireFit(high, part, buffer);
+    if (input.kind == Kind::Random && !(high >= input.low && high - input.low <= UINT32_MAX))
+      fail("{} cannot be random from {} to {}", buffer.name, input.low, input.high);
+    const uint64_t steps = input.kind == Kind::Random ? static_cast<uint64_t>(high - input.low) + 1 : 1;
+    seed = mixed(seed);
+    fillPart(bytes, part, buffer.type.bytes, input.low, steps,
+             [seed, steps](uint64_t element) { return (mixed(seed + element) >> 32) * steps >> 32; });
+  }
+  return bytes;
+}
+
+// Cells past the end wait for the buffer to grow again.
+Bytes withCells(const Buffer& buffer, const Input& input) {
+  Bytes bytes = buffer.contents ? *buffer.contents : Bytes(buffer.bytes);
+  const std::vector<ptx::Part>& parts = buffer.type.parts;
+  for (const auto& [element, text] : input.cells) {
+    if (element >= buffer.bytes / buffer.type.bytes) break;
+    const auto pieces = split(text, ",");
+    if (pieces.size() != 1 && pieces.size() != parts.size())
+      fail("\"{}\" has {} numbers, but an element of {} has {}", text, pieces.size(), buffer.name, parts.size());
+    for (size_t i = 0; i < parts.size(); ++i) {
+      const auto number = parseNumber(pieces[i % pieces.size()]);
+      if (!number) fail("{}[{}] is set to \"{}\", which is not a number", buffer.name, element, text);
+      requireFit(*number, parts[i], buffer);
+      store(*number, parts[i].type, &bytes[element * buffer.type.bytes + parts[i].offset]);
+    }
+  }
+  return bytes;
+}
+
+Bytes bitsOfCells(const Buffer& buffer, const Input& input) {
+  Bytes bits((buffer.bytes + 7) / 8);
+  for (const auto& [element, text] : input.cells) {
+    if (element >= buffer.bytes / buffer.type.bytes) break;
+    for (uint64_t i = element * buffer.type.bytes; i < (element + 1) * buffer.type.bytes; ++i)
+      bits[i / 8] |= std::byte{1} << (i % 8);
+  }
+  return bits;
+}
+
+Inputs::File shared(Bytes bytes, Shape shape = {}) { return {shape, std::make_shared<const Bytes>(std::move(bytes))}; }
+
+std::string describe(const Buffer& buffer) {
+  return fmt::format("{} {} {}", buffer.name, buffer.bytes, describe(buffer.type));
+}
+
+}  // namespace
+
+Inputs::File Inputs::file(const std::string& path, const ptx::DataType& type) {
+  return made_.get({fmt::format("{} {} {}", path, stampOf(path), describe(type))}, [&] {
+    NpyData data = readNpy(path, type);
+    return shared(std::move(data.bytes), data.shape);
+  });
+}
+
+std::shared_ptr<const Bytes> Inputs::plain(const Buffer& buffer, const Input& input, const Bytes& declared) {
+  if (input.kind == Kind::Uninitialised) return nullptr;
+  if (input.kind == Kind::File) {
+    auto bytes = file(input.path, buffer.type).bytes;
+    if (bytes->size() != buffer.bytes)
+      fail("{} has {} elements, but {} has {}", input.path, bytes->size() / buffer.type.bytes, buffer.name,
+           buffer.elements());
+    return bytes;
+  }
+  Key key{describe(buffer), input, declared};
+  key.input.cells.clear();
+  return made_
+      .get(key,
+           [&] {
+             Bytes bytes = input.kind == Kind::Declared ? declared : generated(buffer, input);
+             bytes.resize(buffer.bytes);
+             return shared(std::move(bytes));
+           })
+      .bytes;
+}
+
+void Inputs::fill(Buffer& buffer, const Input& input, const Bytes& declared) {
+  buffer.initialised = input.kind != Kind::Uninitialised;
+  buffer.contents = plain(buffer, input, declared);
+  if (input.cells.empty()) return;
+  const std::string what = describe(buffer) + stampOf(input.path);
+  buffer.contents =
+      made_.get({what + " cells", input, declared}, [&] { return shared(withCells(buffer, input)); }).bytes;
+  if (!buffer.initialised)
+    buffer.initialisedBits =
+        made_.get({what + " bits", input}, [&] { return shared(bitsOfCells(buffer, input)); }).bytes;
+}
+
+void Inputs::trim() {
+  constexpr size_t kLeastCost = kSpareBytes / 64;
+  size_t spare = 0;
+  made_.dropIf([&](const File& made) {
+    return made.bytes.use_count() == 1 && (spare += std::max(made.bytes->size(), kLeastCost)) > kSpareBytes;
+  });
+}
+
+}  // namespace gridlens::source

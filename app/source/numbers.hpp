@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "ptx/type.hpp"
+
+namespace gridlens::source {
+
+// Wide enough for every 64-bit integer and every double.
+using Number = long double;
+
+std::optional<Number> parseNumber(std::string_view text);  // As C writes it: "-3", "0x10", "2.5f", "true".
+std::string numberText(Number number);
+bool isWhole(Number number);
+
+// Whether `type` can hold it. Floats may round, but not overflow.
+bool fits(Number number, ptx::Type type);
+
+// The bits of a number as a `type`. Integers wrap.
+uint64_t bitsOf(Number number, ptx::Type type);
+void store(Number number, ptx::Type type, std::byte* into);
+Number load(ptx::Type type, const std::byte* from);
+
+}  // namespace gridlens::source

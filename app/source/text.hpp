@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gridlens::source {
+
+std::string_view trimmed(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, std::string_view separator);  // Each piece is trimmed.
+std::string replaced(std::string_view text, std::string_view what, std::string_view with);
+std::string lowered(std::string_view text);
+std::string listed(const std::vector<std::string>& names);  // "a, b and c", or "none".
+
+// What lies between the first `open` and the next `close`; empty if there is none.
+std::string_view between(std::string_view text, std::string_view open, std::string_view close);
+
+inline bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+inline bool contains(std::string_view text, std::string_view piece) { return text.find(piece) != text.npos; }
+
+// These throw Error, naming the file.
+std::string readFile(const std::string& path, uint64_t mostBytes);
+std::string readSource(const std::string& path);
+
+// Without a byte-order mark, carriage returns or the odd spaces of web pages. Throws for what is not source text.
+std::string cleanSource(std::string_view text, const std::string& path);
+
+// Changes whenever the file does.
+std::string stampOf(const std::string& path);
+
+// `relative`, taken from the folder of `file`.
+std::string pathBeside(const std::string& file, std::string_view relative);
+
+}  // namespace gridlens::source

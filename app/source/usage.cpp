@@ -1,0 +1,105 @@
+#include "source/usage.hpp"
+
+#include "source/text.hpp"
+
+namespace gridlens::source {
+namespace {
+
+using IsSize = std::function<bool(std::string_view)>;
+
+constexpr size_t kMaxIndices = 8;
+constexpr int kMaxSteps = 6;
+constexpr Token kZero{"0"};
+
+bool isAtomicCall(Tokens body, size_t open) {
+  return at(body, open) == "(" && at(body, open - 1).text.starts_with("atomic");
+}
+
+void noteUse(Usage& usage, Tokens body, size_t first, size_t end) {
+  const Token &before = at(body, first - 1), &beforeThat = at(body, first - 2);
+  const bool isPrefix = isOneOf(beforeThat.text, {"", "(", ",", "=", ";", "{", "}", "+="}) ||
+                        (beforeThat == ")" && isOneOf(at(body, end).text, {"=", "+="}));
+  const bool isAtomic = isAtomicCall(body, first - 1) || (before == "&" && isAtomicCall(body, first - 2));
+  const bool isSubscripted = at(body, end) == "[";
+  const bool isFirstElement =
+      !isSubscripted && ((isPrefix && before == "*") || at(body, end) == "->" || (isAtomic && at(body, end) == ","));
+  if (usage.indices.size() < kMaxIndices && (isSubscripted || isFirstElement))
+    usage.indices.push_back(isSubscripted ? body.subspan(end + 1, closing(body, end) - end - 1) : Tokens(&kZero, 1));
+
+  while (isOneOf(at(body, end).text, {"[", ".", "->"})) end = body[end] == "[" ? closing(body, end) + 1 : end + 2;
+  const std::string_view after = at(body, end).text;
+  if (isAtomic)
+    usage.isAtomic = true;
+  else if (isOneOf(after, {"+=", "-=", "*=", "/=", "%=", "|=", "&=", "^=", "++", "--"}) ||
+           isOneOf(before.text, {"++", "--"}))
+    usage.isUpdated = true;
+  else if (after == "=")
+    usage.isStored = true;
+  else if ((isSubscripted && !(isPrefix && before == "&")) || isFirstElement)
+    usage.isRead = true;
+  else
+    usage.escapes = true;
+}
+
+// The size that a guard or loop compares this variable with.
+std::string boundOf(Tokens body, std::string_view variable, const IsSize& isSize) {
+  for (size_t i = 0; i < body.size(); ++i) {
+    if (body[i] != variable || !isOneOf(at(body, i - 1).text, {"(", "&&", "||", ";"})) continue;
+    if (!isOneOf(at(body, i + 1).text, {"<", ">=", "<=", ">"})) continue;
+    size_t end = i + 3;
+    while (at(body, end) == ".") end += 2;
+    if (!isOneOf(at(body, end).text, {")", "&&", "||", ";", "-", "?"})) continue;
+    if (const std::string_view bound = textOf(body.subspan(i + 2, end - i - 2)); isSize(bound))
+      return std::string(bound);
+  }
+  return {};
+}
+
+Tokens initialiserOf(Tokens body, std::string_view variable) {
+  for (size_t i = 0; i + 2 < body.size(); ++i) {
+    if (spells(body, i, variable) != 1 || body[i + 1] != "=") continue;
+    size_t end = i + 2;
+    while (end < body.size() && body[end] != ";" && body[end] != ",") end = closing(body, end) + 1;
+    return body.subspan(i + 2, std::min(end, body.size()) - i - 2);
+  }
+  return {};
+}
+
+std::vector<std::string> extentsOf(Tokens body, Tokens index, const IsSize& isSize, int steps) {
+  if (index.empty() || steps == 0) return {""};
+  if (index[0] == "(" && closing(index, 0) + 1 == index.size())
+    return extentsOf(body, index.subspan(1, index.size() - 2), isSize, steps - 1);
+  if (index.size() == 1) {
+    if (std::string bound = boundOf(body, index[0].text, isSize); !bound.empty()) return {std::move(bound)};
+    return extentsOf(body, initialiserOf(body, index[0].text), isSize, steps - 1);
+  }
+
+  const std::vector<Tokens> terms = splitAt(index, "+");
+  for (size_t term = 0; term < terms.size() && terms.size() > 1; ++term) {
+    const std::vector<Tokens> factors = splitAt(terms[term], "*");
+    if (factors.size() > 2) return {};
+    if (factors.size() < 2 || isSize(textOf(factors[0])) == isSize(textOf(factors[1]))) continue;
+    const size_t stride = isSize(textOf(factors[0])) ? 0 : 1;
+    std::vector<std::string> extents = extentsOf(body, factors[1 - stride], isSize, steps - 1);
+    // The guard knows better than the stride, which may be the very mistake.
+    const std::string bound = terms.size() == 2 ? boundOf(body, textOf(terms[1 - term]), isSize) : "";
+    extents.emplace_back(bound.empty() ? textOf(factors[stride]) : bound);
+    return extents;
+  }
+  return {""};
+}
+
+}  // namespace
+
+Usage usageOf(Tokens body, std::string_view name) {
+  Usage usage;
+  for (size_t i = 0; i < body.size(); ++i)
+    if (const size_t length = spells(body, i, name)) noteUse(usage, body, i, i + length);
+  return usage;
+}
+
+std::vector<std::string> extentsSuggestedBy(Tokens body, Tokens index, const IsSize& isSize) {
+  return extentsOf(body, index, isSize, kMaxSteps);
+}
+
+}  // namespace gridlens::source
