@@ -20,7 +20,7 @@ void main() {
 
   // A moat sets marks off from the colours around them.
   vec3 distances = mix(vec3(1e4), vec3(inside, length(inside)), notEqual(nearby, uvec3(0u)));
-  float moat = cover(min(min(distances.x, distances.y), distances.z) - 3.0 * look.unit) * float(look.isFar);
+  float moat = cover(min(min(distances.x, distances.y), distances.z) - (look.isFar != 0u ? 3.0 : 1.0) * look.unit);
 
   float depth = min((marks & ~nearby.x) != 0u ? inside.x : 1e4, (marks & ~nearby.y) != 0u ? inside.y : 1e4);
   bool outside = has(marks, kWrittenOutside | kReadOutside);

@@ -87,7 +87,7 @@ struct Look {
   float left, top, texel;
   float unit;  // The width of a thin line.
   float gap, lines, borders;
-  uint isFar;
+  uint isFar;  // Marks cover the cells, which are too small to see.
   uint canvas, cell, text, muted, error, accent;
 };
 

@@ -186,7 +186,7 @@ Rect drawHeading(Painter& painter, const Stage& stage, const PlacedPanel& placed
   const Point after = at + Point{width + painter.scaled(10), painter.scaled(1.5F)};
   if (after.x + painter.measure(panel.detail, detail) <= end) painter.text(after, panel.detail, detail, kLeft);
   const float below =
-      kNoteLine * (panel.sheet.slices > 1 ? 1.5F : 0.5F) + (placed.mapping.cell() < painter.scaled(7) ? 11 : 3);
+      kNoteLine * (panel.sheet.slices > 1 ? 1.5F : 0.5F) + (placed.mapping.cell() < painter.scaled(7) ? 15 : 3);
   painter.text({shown.left, shown.bottom + painter.scaled(below)}, panel.noteAfter,
                {Face::Text, kSmallSize, colors.error}, kLeft);
   painter.popClip();

@@ -47,7 +47,8 @@ struct Canvas::State {
   void paint(const View& view, const Tools& tools);
   Drawn drawCells(const PlacedPanel& placed, const View& view, const Tools& tools);
   void handleName(const Panel& panel, Rect name, View& view, const Theme& theme);
-  void drawPanel(ImGuiPainter& painter, const PlacedPanel& placed, View& view, const Tools& tools);
+  void drawSheet(ImGuiPainter& painter, const PlacedPanel& placed, const View& view, const Tools& tools);
+  void drawLabels(Painter& painter, const PlacedPanel& placed, View& view, const Theme& theme);
   void drawSpotlight(Painter& painter, const Target& target, Color color, bool withLines);
   void drawStage(ImGuiPainter& painter, View& view, Rect area, const Tools& tools);
 
@@ -123,7 +124,7 @@ void Canvas::State::handleName(const Panel& panel, Rect name, View& view, const 
   }
 }
 
-void Canvas::State::drawPanel(ImGuiPainter& painter, const PlacedPanel& placed, View& view, const Tools& tools) {
+void Canvas::State::drawSheet(ImGuiPainter& painter, const PlacedPanel& placed, const View& view, const Tools& tools) {
   if (!loader.store().holds(placed.paint.planes)) {
     painter.text(placed.shown().centre(), "Too large for this OpenGL", {Face::Text, kTextSize, painter.colors().muted},
                  kCentred);
@@ -132,7 +133,10 @@ void Canvas::State::drawPanel(ImGuiPainter& painter, const PlacedPanel& placed, 
     unfinished |= !drawn.complete;
     painter.image(drawn.rect, drawn.texture);
   }
-  handleName(placed.panel(), drawHeading(painter, *stage, placed), view, tools.theme);
+}
+
+void Canvas::State::drawLabels(Painter& painter, const PlacedPanel& placed, View& view, const Theme& theme) {
+  handleName(placed.panel(), drawHeading(painter, *stage, placed), view, theme);
   drawCellTexts(painter, *stage, placed, view.cellText);
   drawAxes(painter, *stage, placed, board.elementOf(placed, lit ? lit : view.selection));
 }
@@ -171,7 +175,8 @@ void Canvas::State::drawStage(ImGuiPainter& painter, View& view, Rect area, cons
   if (!loader.busy()) view.selection = board.refreshed(view.selection);
   paint(view, tools);
 
-  for (const PlacedPanel& placed : board.panels) drawPanel(painter, placed, view, tools);
+  for (const PlacedPanel& placed : board.panels) drawSheet(painter, placed, view, tools);
+  for (const PlacedPanel& placed : board.panels) drawLabels(painter, placed, view, theme);
   if (const PlacedPanel* main = board.mainPanel(); view.showLegend && main != nullptr) {
     const Rect legend{area.left, sheets.bottom, area.right, area.bottom};
     drawLegend(painter, marks, legend);

@@ -77,7 +77,7 @@ Color colorOfRamp(float share) { return packed(rampColor(share)); }
 
 Color inkOn(Color background) {
   const vec3 color = unpackColor(background);
-  return glm::dot(color * color, vec3(0.2126F, 0.7152F, 0.0722F)) > 0.21F ? rgb(0x101218) : rgb(0xf6f7fa);
+  return glm::dot(color * color, vec3(0.2126F, 0.7152F, 0.0722F)) > 0.25F ? rgb(0x101218) : rgb(0xf6f7fa);
 }
 
 Coloring blockColoring(const Content& content, const std::vector<Panel>& panels) {

@@ -35,7 +35,7 @@ Rect marginsOf(const Panel& panel, float scale) {
   const auto digits = static_cast<float>(std::to_string(largestLabel).size() + (sheet.before != 0 ? 1 : 0));
   const auto lines = [](const std::string& text) { return text.empty() ? 0 : kNoteLine; };
   const float top = kTitleLine + kTickLine + lines(panel.caption) + lines(panel.noteBefore);
-  const float bottom = (sheet.slices > 1 ? kNoteLine : 0) + (panel.noteAfter.empty() ? 8 : kNoteLine + 14);
+  const float bottom = (sheet.slices > 1 ? kNoteLine : 0) + (panel.noteAfter.empty() ? 8 : kNoteLine + 16);
   const float right = panel.isBuffer() ? 30 : 50;  // For "x" or "warp 7".
   return {(10 + 6.5F * std::max(digits, 2.0F)) * scale, top * scale, right * scale, bottom * scale};
 }
@@ -189,16 +189,18 @@ std::vector<Frame> layOut(const std::vector<const Panel*>& panels, const std::ve
   std::vector<const Panel*> buffers, launch;
   for (const Panel* panel : panels) (panel->isBuffer() ? buffers : launch).push_back(panel);
   Rect data = area, side = area;
-  if (!launch.empty() && !buffers.empty()) {
-    if (area.width() > area.height() * 0.8F)
-      data.right = side.left = area.right - std::max(0.31F * area.width(), std::min(250 * scale, area.width() / 2));
-    else
-      data.bottom = side.top = area.bottom - 0.32F * area.height();
-  }
+  const bool isShared = !launch.empty() && !buffers.empty(), isWide = area.width() > area.height() * 0.8F;
+  if (isShared && isWide)
+    data.right = side.left = area.right - std::max(0.31F * area.width(), std::min(250 * scale, area.width() / 2));
+  if (isShared && !isWide) data.bottom = side.top = area.bottom - 0.32F * area.height();
   std::vector<Frame> frames;
   if (!buffers.empty()) {
     const auto hinted = hintedEntries(buffers, placements);
-    addFrames(frames, hinted ? tableOf(*hinted, data, scale) : bestTable(buffers, 0.3, data, scale), data, scale);
+    const Table table = hinted ? tableOf(*hinted, data, scale) : bestTable(buffers, 0.3, data, scale);
+    // The launch gets some of the width that the buffers have no use for.
+    const float spare = data.width() - lengthOf(table.columns, table.cell) - 40 * scale;
+    if (isShared && isWide) data.right = side.left -= std::clamp(spare, 0.0F, 0.09F * area.width());
+    addFrames(frames, table, data, scale);
   }
   if (!launch.empty()) addFrames(frames, bestTable(launch, 1, side, scale), side, scale);
   return frames;

@@ -129,7 +129,7 @@ std::vector<LegendItem> markLegend(const std::vector<const Panel*>& panels, cons
   add(kWrong, colorOfHue(0), "wrong value");
   add(kUndefined, colors.cell, "undefined on hardware");
   add(kPadding, colors.cell, "padding");
-  add(kIdle, colors.cell, "wrote nothing");
+  add(kIdle, colors.cell, "thread that wrote nothing");
   add(kPartlyIdle, colorOfHue(0), "block with such threads");
   return items;
 }

@@ -8,6 +8,7 @@
 namespace gridlens::render {
 namespace {
 
+constexpr uint64_t kThreadsAtOnce = 1 << 18;
 constexpr double kBufferAspect = 1.3, kThreadsAspect = 1.2;
 
 std::string subscripts(Dim3 place, int rank) {
@@ -22,7 +23,7 @@ uint markOf(Marking::Kind kind) {
 
 std::string outsideNote(std::string where, uint64_t count, uint64_t hidden, const std::string& furthest) {
   if (count == 0) return {};
-  where = fmt::format("{} {}", countText(count), where);
+  where = fmt::format("{} element{} {}", countText(count), count == 1 ? "" : "s", where);
   if (hidden == 0) return where;
   return hidden == count ? fmt::format("{}, as far as {}", where, furthest)
                          : fmt::format("{}; {} further off, up to {}", where, countText(hidden), furthest);
@@ -91,25 +92,29 @@ Panel bufferPanel(const Content& content, int index) {
   return panel;
 }
 
-uint threadMarks(const Trace& trace) {
-  constexpr uint64_t kMostScanned = 1 << 16;
+uint marksInThreads(const Plane& threads) {
+  std::vector<uint8_t> piece;
   uint marks = 0;
+  for (uint64_t offset = 0; offset < threads.bytes(); offset += piece.size()) {
+    piece.resize(std::min(kThreadsAtOnce, threads.bytes() - offset));
+    threads.read(offset, std::as_writable_bytes(std::span(piece)));
+    const bool uniform = std::memcmp(piece.data(), piece.data() + 1, piece.size() - 1) == 0;
+    for (const uint8_t flags : std::span(piece).first(uniform ? 1 : piece.size())) marks |= marksOfThread(flags);
+  }
+  return marks;
+}
+
+uint threadMarks(const Trace& trace) {
+  if (trace.threads->deviceAddress() == 0 || trace.threads->bytes() <= kThreadsAtOnce)
+    return marksInThreads(*trace.threads);
+  // A big plane stays on its GPU, so these are the marks that it may hold.
+  uint marks = kIdle | kPartlyIdle;
   for (const ArrayTrace& array : trace.arrays)
     marks |= (array.writtenOutside.empty() ? 0 : kWrittenOutside) | (array.readOutside.empty() ? 0 : kReadOutside);
-  if (trace.threads->bytes() > kMostScanned) {
-    const auto isRefusal = [](const Fault& fault) {
-      return fault.kind == FaultKind::Misaligned || fault.kind == FaultKind::InvalidPointer;
-    };
-    if (std::ranges::any_of(trace.faults, isRefusal)) marks |= kWrittenOutside | kReadOutside;
-    return marks | kIdle | kPartlyIdle;
-  }
-  std::vector<uint8_t> flags(trace.threads->bytes());
-  trace.threads->read(0, std::as_writable_bytes(std::span(flags)));
-  for (const uint8_t flag : flags) {
-    if ((flag & (kThreadWrote | kThreadWroteOutside)) == 0) marks |= kIdle | kPartlyIdle;
-    if ((flag & kThreadWroteOutside) != 0) marks |= kWrittenOutside;
-    if ((flag & kThreadReadOutside) != 0) marks |= kReadOutside;
-  }
+  for (const Fault& fault : trace.faults)
+    if (fault.kind == FaultKind::Misaligned || fault.kind == FaultKind::InvalidPointer)
+      marks |= kWrittenOutside | kReadOutside;
+
   return marks;
 }
 
@@ -162,6 +167,12 @@ std::vector<Panel> panelsOf(const Content& content) {
   panels.push_back(launchPanel(Panel::Kind::Grid, content.launch->grid, marks));
   panels.push_back(launchPanel(Panel::Kind::Block, content.launch->block, marks));
   return panels;
+}
+
+uint marksOfThread(uint flags) {
+  return ((flags & kThreadWroteOutside) != 0 ? kWrittenOutside : 0) |
+         ((flags & kThreadReadOutside) != 0 ? kReadOutside : 0) |
+         ((flags & (kThreadWrote | kThreadWroteOutside)) == 0 ? kIdle | kPartlyIdle : 0);
 }
 
 std::string elementName(const ArrayInfo& array, int64_t element) {

@@ -30,6 +30,9 @@ constexpr size_t kMostBufferPanels = 16;
 // The buffers, then the grid and the block if the launch ran.
 std::vector<Panel> panelsOf(const Content& content);
 
+// From a thread's entry in Trace::threads.
+uint marksOfThread(uint flags);
+
 std::string elementName(const ArrayInfo& array, int64_t element);  // "C[3][2]"; outside, by its flat index.
 std::string placeText(Dim3 place, Dim3 size);                      // "3,2": only the axes that `size` has.
 

@@ -80,7 +80,9 @@ void SheetRenderer::show(const Tools& tools, const Look& look, const Rect& rect)
 
 void SheetRenderer::showMarks(const Tools& tools, Look look, const Mapping& mapping, const Rect& rect) {
   const double cell = mapping.cell() * tools.density;
-  const MarkPyramid::Level level = pyramid_.levelOf((isFar_ ? kLeastTile : kMarkedCell) * look.unit / cell);
+  // While single cells can be seen, their marks are only outlined.
+  look.isFar = cell < 1.5 ? 1 : 0;
+  const MarkPyramid::Level level = pyramid_.levelOf((look.isFar != 0 ? kLeastTile : kMarkedCell) * look.unit / cell);
   look.left = static_cast<float>((mapping.left() - rect.left) * tools.density);
   look.top = static_cast<float>((mapping.top() - rect.top) * tools.density);
   look.texel = static_cast<float>(level.cells * cell);
@@ -120,7 +122,7 @@ Drawn SheetRenderer::draw(const Tools& tools, const Paint& paint, const Mapping&
   look.left = static_cast<float>((mapping.left() - rect.left) * tools.density + region_.left * texel);
   look.top = static_cast<float>((mapping.top() - rect.top) * tools.density + region_.top * texel);
   look.texel = static_cast<float>(texel);
-  look.isFar = isFar ? 1 : 0;
+
   look.gap = cell < 6 * look.unit ? 1 : look.unit * (cell > (emphasis.spaced ? 14 : 44) * look.unit ? 2.0F : 1.0F);
   look.lines = fadeIn(cell / look.unit, emphasis.spaced ? 3 : 4.5, emphasis.spaced ? 6 : 16);
   look.borders = fadeIn(cell / look.unit, 2, 5);

@@ -24,16 +24,14 @@ ptx::Type typeOf(const Source& source) {
 }
 
 uint marksOfThreads(const Plane& threads, uint first, uint count, PlaneReader& reader) {
-  uint64_t any = 0;
-  bool someIdle = false;
+  uint marks = 0;
+  bool anyWrote = false;
   for (uint thread = first; thread < first + count; ++thread) {
-    const uint64_t flags = reader.bitsAt(threads, thread, 1);
-    any |= flags;
-    someIdle |= (flags & (kThreadWrote | kThreadWroteOutside)) == 0;
+    const auto flags = static_cast<uint>(reader.bitsAt(threads, thread, 1));
+    marks |= marksOfThread(flags);
+    anyWrote |= (flags & kThreadWrote) != 0;
   }
-  const uint marks =
-      ((any & kThreadWroteOutside) != 0 ? kWrittenOutside : 0) | ((any & kThreadReadOutside) != 0 ? kReadOutside : 0);
-  return marks | ((any & kThreadWrote) == 0 ? kIdle : (someIdle ? kPartlyIdle : 0));
+  return anyWrote ? marks & ~kIdle : (marks & ~kPartlyIdle) | kIdle;
 }
 
 void addWriters(CellFacts& facts, const Paint& paint, uint element, PlaneReader& reader) {

@@ -51,8 +51,8 @@ TEST(Panel, ShowsNearGhostsAndSumsUpFarOnes) {
   const Panel& panel = stage.panels()[0];
   EXPECT_EQ(panel.sheet.rows, 12);
   EXPECT_TRUE(spotOf(panel.sheet, -3) && spotOf(panel.sheet, 101));
-  EXPECT_EQ(panel.noteBefore, "1 before the start");
-  EXPECT_EQ(panel.noteAfter, "4 past the end; 2 further off, up to out[4294967296]");
+  EXPECT_EQ(panel.noteBefore, "1 element before the start");
+  EXPECT_EQ(panel.noteAfter, "4 elements past the end; 2 further off, up to out[4294967296]");
 }
 
 TEST(Panel, DoesNotCallPaddingUnwritten) {
