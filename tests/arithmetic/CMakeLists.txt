@@ -8,5 +8,5 @@ add_executable(arithmetic_recorder recorder/main.cpp recorder/kernel_text.cpp)
 target_include_directories(arithmetic_recorder SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(arithmetic_recorder PRIVATE arithmetic_cases ${CMAKE_DL_LIBS})
 
-gridlens_tests(arithmetic_cases)
+gridlens_tests(arithmetic_cases gridlens_source)
 target_compile_definitions(arithmetic_tests PRIVATE GPU_RESULTS="${CMAKE_CURRENT_SOURCE_DIR}/gpu_results.txt")
