@@ -13,7 +13,7 @@ include(third_party/dependencies.cmake)
 include(cmake/parts.cmake)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
-foreach(part base ptx model source cpu gpu analysis pipeline render ui cli)
+foreach(part base ptx model source cpu gpu analysis pipeline program render ui cli)
   add_subdirectory(app/${part})
 endforeach()
 

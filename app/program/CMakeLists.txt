@@ -1,0 +1,1 @@
+gridlens_part(program USES gridlens_pipeline)
