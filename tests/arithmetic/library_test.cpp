@@ -223,7 +223,7 @@ TEST(Library, SignedLongs) {
                      SAME(x / 10),
                      SAME(x >> (y & 63)),
                      SAME(min(x, y)),
-                     SAME((float)(x / 4)),
+                     SAME(float(x >> 2)),
                      {"__mul64hi(x, y)", [](T x, T y) -> T { return __int128_t{x} * y >> 64; }}});
 }
 
@@ -234,7 +234,7 @@ TEST(Library, UnsignedLongs) {
       {SAME(x / y),
        SAME(x % y),
        SAME(x * y + x),
-       SAME((double)(x / 2)),
+       SAME(double(x >> 1)),
        {"__umul64hi(x, y)", [](T x, T y) -> T { return __uint128_t{x} * y >> 64; }},
        {"__popcll(x) + 100 * __clzll(y)", [](T x, T y) -> T { return std::popcount(x) + 100 * std::countl_zero(y); }}});
 }
