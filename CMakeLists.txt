@@ -17,6 +17,8 @@ foreach(part base ptx model source cpu gpu analysis pipeline program render ui c
   add_subdirectory(app/${part})
 endforeach()
 
+add_subdirectory(bench)
+
 if(GRIDLENS_TESTS)
   enable_testing()
   add_subdirectory(tests)

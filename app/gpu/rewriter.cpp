@@ -85,7 +85,7 @@ class Rewriter {
     if (clears) out_.line("mov.u32 %c, %dynamic_smem_size;");
     const Value spare = hasShared_ && !target_.shadowsInShared ? Value("%shadows", true) : Value("0", true);
     out_.call("gridlensBegin", {}, {"%block", clears ? Value("%c") : Value(0), spare, hasLoops});
-    if (clears || hasLoops) out_.line("bar.sync 1;");
+    if (clears || hasLoops) out_.line("bar.sync 0;");
   }
 
   void findNearMemory() {

@@ -32,32 +32,72 @@ std::set<VectorForm> vectorForms(const DebugInfo& debug) {
   return vectors;
 }
 
-}  // namespace
+class Regrouping {
+ public:
+  explicit Regrouping(Kernel& kernel)
+      : kernel_(kernel), all_(kernel.code.instructions), uses_(registerUses(kernel.code)) {}
 
-// The parts of one access stand in a row, share their address register and their place in the source, and fill a
-// vector.
-void regroupVectors(Kernel& kernel, const DebugInfo& debug) {
-  const auto forms = vectorForms(debug);
-  const auto& all = kernel.code.instructions;
-  for (size_t at = 0, end = 0; at < all.size(); at = end) {
-    const Instruction& first = all[at];
-    end = at + 1;
-    if (!first.opcode.is("ld") && !first.opcode.is("st")) continue;
-    std::set<int64_t> offsets{first.offset};
-    while (end < all.size() && all[end].opcode == first.opcode && all[end].sources[0] == first.sources[0] &&
-           all[end].location == first.location)
-      offsets.insert(all[end++].offset);
-    const uint32_t each = bytesOf(first.opcode.type());
-    const auto whole = static_cast<uint32_t>(each * (end - at));
-    const int64_t lowest = *offsets.begin();
-    if (!forms.contains({each, whole}) || offsets.size() != end - at || lowest % whole != 0 ||
-        *offsets.rbegin() != lowest + (whole - each))
-      continue;
-    for (size_t part = at; part < end; ++part) {
-      kernel.sites[all[part].site].wholeBytes = whole;
-      kernel.sites[all[part].site].partOffset = static_cast<uint32_t>(all[part].offset - lowest);
+  // The parts of one access stand in a row, share their address and their place in the source, and fill a vector.
+  void run(const std::set<VectorForm>& forms) {
+    for (size_t at = 0, end = 0; at < all_.size(); at = end) {
+      const Instruction& first = all_[at];
+      end = at + 1;
+      if (!first.opcode.is("ld") && !first.opcode.is("st")) continue;
+      std::set<int64_t> offsets{placeOf(first).second};
+      while (end < all_.size() && all_[end].opcode == first.opcode && all_[end].location == first.location &&
+             placeOf(all_[end]).first == placeOf(first).first)
+        offsets.insert(placeOf(all_[end++]).second);
+      const uint32_t each = bytesOf(first.opcode.type());
+      const auto whole = static_cast<uint32_t>(each * (end - at));
+      if (!forms.contains({each, whole}) || offsets.size() != end - at || !movesWhole(at, end)) continue;
+      if (static_cast<uint64_t>(*offsets.rbegin()) - static_cast<uint64_t>(*offsets.begin()) != whole - each) continue;
+      for (size_t part = at; part < end; ++part) {
+        kernel_.sites[all_[part].site].wholeBytes = whole;
+        kernel_.sites[all_[part].site].partOffset =
+            static_cast<uint32_t>(placeOf(all_[part]).second - *offsets.begin());
+      }
     }
   }
+
+ private:
+  const Instruction* definitionOf(const Operand& operand) const {
+    return operand.isRegister() && uses_[operand.index].isFixed ? &all_[uses_[operand.index].definedAt] : nullptr;
+  }
+
+  std::pair<Operand, int64_t> placeOf(const Instruction& access) const {
+    const Instruction* sum = definitionOf(access.sources[0]);
+    if (sum == nullptr || sum->opcode != "add.s64" || !sum->sources.back().isImmediate())
+      return {access.sources[0], access.offset};
+    return {sum->sources[0], static_cast<int64_t>(static_cast<uint64_t>(access.offset) +
+                                                  static_cast<uint64_t>(sum->sources.back().value))};
+  }
+
+  // A vector only ever goes from memory to memory, which tells it from `p[0] + p[1]` and `p[0] = p[1] = 0`.
+  bool movesWhole(size_t begin, size_t end) const {
+    for (size_t part = begin; part < end; ++part) {
+      const Instruction& access = all_[part];
+      if (access.opcode.is("st")) {
+        const Instruction* load = definitionOf(access.sources[1]);
+        if (load == nullptr || !load->opcode.is("ld") || uses_[access.sources[1].index].uses != 1) return false;
+        continue;
+      }
+      const auto stores = [&](const Instruction& next) {
+        return next.opcode.is("st") && next.sources[1] == access.results[0];
+      };
+      if (std::none_of(all_.data() + end, all_.data() + std::min(end + 8, all_.size()), stores)) return false;
+    }
+    return true;
+  }
+
+  Kernel& kernel_;
+  const std::vector<Instruction>& all_;
+  std::vector<RegisterUse> uses_;
+};
+
+}  // namespace
+
+void regroupVectors(Kernel& kernel, const DebugInfo& debug) {
+  if (const auto forms = vectorForms(debug); !forms.empty()) Regrouping(kernel).run(forms);
 }
 
 }  // namespace gridlens::ptx
