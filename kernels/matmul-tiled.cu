@@ -13,7 +13,7 @@
   layout  A left of C, B above C
   block   4, 4
   require block.x == block.y && block.x == TILE
-          "Each thread loads one element of a {TILE} × {TILE} tile, but
+          "Each thread loads one element of a tile of {TILE} × {TILE}, but
           the block is {block.x} × {block.y}."
   require block.z * grid.z == 1
           "The kernel never looks at z, so each layer repeats the first."

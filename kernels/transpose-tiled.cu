@@ -14,7 +14,7 @@
   block   8, 8
   fit     in
   require block.x == block.y && block.x == TILE
-          "Each thread moves one element of a {TILE} × {TILE} tile, but
+          "Each thread moves one element of a tile of {TILE} × {TILE}, but
           the block is {block.x} × {block.y}."
   require block.z * grid.z == 1
           "The kernel never looks at z, so each layer repeats the first."

@@ -93,6 +93,7 @@ class Guesser {
       if (!named(header_.parameters, scalar.name)) addParameter(scalar);
     if (!header_.fit) header_.fit.text = bufferToFit();
     if (!hasHeader && !usesBlocks_ && settings_.shapes.empty()) header_.grid = {{"1"}};
+    if (!hasHeader && axes_ > 1) guessGrid();
     if (!hasHeader) guessSharedBytes();
   }
 
@@ -103,6 +104,11 @@ class Guesser {
   }
   bool isSize(std::string_view name) const {
     return isInteger(name) || (constants_.contains(std::string(name)) && roleOf(name) != Role::None);
+  }
+
+  std::string formulaFor(const std::string& size) const {
+    const bool isConstant = constants_.contains(size) && !isInteger(size) && !named(header_.parameters, size);
+    return isConstant ? numberText(constants_.at(size)) : size;
   }
 
   // The first size with that role: a field beside `array`, an argument, or a constant that the kernel uses.
@@ -196,8 +202,7 @@ class Guesser {
     }
     const std::string small = smallLength(array, usage);
     for (const std::string& extent : small.empty() ? extentsOf(array, usage) : std::vector{small}) {
-      const bool isConstant = constants_.contains(extent) && !isInteger(extent) && !named(header_.parameters, extent);
-      buffer.extents.push_back({isConstant ? numberText(constants_[extent]) : extent});
+      buffer.extents.push_back({formulaFor(extent)});
       sizes_.insert(extent);
     }
     if (small.empty())
@@ -246,6 +251,17 @@ class Guesser {
     for (const Signature::Array& array : signature_.arrays)
       if (array.variable && (best.empty() || named(header_.buffers, array.name)->isOutput)) best = array.name;
     return best;
+  }
+
+  // The guards say which size lies along which axis; x need not run along the rows of the output.
+  void guessGrid() {
+    std::vector<Header::Formula> grid;
+    for (int axis = 0; axis < axes_; ++axis) {
+      const std::string size = sizeGuardedAlong(body_, axis, [this](std::string_view name) { return isSize(name); });
+      if (size.empty()) return;
+      grid.push_back({fmt::format("ceil_div(max({}, 1), block.{})", formulaFor(size), "xyz"[axis])});
+    }
+    header_.grid = std::move(grid);
   }
 
   // One element for each thread; two where the kernel carves the memory up.

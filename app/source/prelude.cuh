@@ -54,10 +54,10 @@ typedef unsigned long ulong;
 #define DBL_MIN 0x1p-1022
 #define DBL_MAX 0x1.fffffffffffffp1023
 #define DBL_EPSILON 0x1p-52
-#define INFINITY __builtin_huge_valf()
+#define INFINITY __builtin_bit_cast(float, 0x7f800000)
 #define HUGE_VALF INFINITY
-#define HUGE_VAL __builtin_huge_val()
-#define NAN __builtin_nanf("")
+#define HUGE_VAL static_cast<double>(INFINITY)
+#define NAN __builtin_bit_cast(float, 0x7fc00000)
 
 #define M_E 2.718281828459045
 #define M_LOG2E 1.4426950408889634

@@ -79,7 +79,8 @@ bool isForHost(const Declaration& declaration, const std::set<std::string>& mark
   for (const Token& token : declaration.head)
     if (marks.contains(std::string(token.text))) return false;
   if (declaration.isMember) return declaration.isFunction && isRefused;
-  return isRefused || !(declaration.has("const") || declaration.has("template"));
+  return isRefused || declaration.has("string") || declaration.has("vector") ||
+         !(declaration.has("const") || declaration.has("template"));
 }
 
 }  // namespace

@@ -5,8 +5,6 @@
 namespace gridlens::source {
 namespace {
 
-using IsSize = std::function<bool(std::string_view)>;
-
 constexpr size_t kMaxIndices = 8;
 constexpr int kMaxSteps = 6;
 constexpr Token kZero{"0"};
@@ -41,16 +39,18 @@ void noteUse(Usage& usage, Tokens body, size_t first, size_t end) {
     usage.escapes = true;
 }
 
-// The size that a guard or loop compares this variable with.
-std::string boundOf(Tokens body, std::string_view variable, const IsSize& isSize) {
+// The size that a guard or loop compares this expression with.
+std::string boundOf(Tokens body, Tokens expression, const IsSize& isSize) {
+  const std::string spelling = replaced(textOf(expression), " ", "");
   for (size_t i = 0; i < body.size(); ++i) {
-    if (body[i] != variable || !isOneOf(at(body, i - 1).text, {"(", "&&", "||", ";"})) continue;
-    if (!isOneOf(at(body, i + 1).text, {"<", ">=", "<=", ">"})) continue;
-    size_t end = i + 3;
+    if (!isOneOf(at(body, i - 1).text, {"(", "&&", "||", ";", "="})) continue;
+    const size_t sign = i + spells(body, i, spelling);
+    if (sign == i || !isOneOf(at(body, sign).text, {"<", ">=", "<=", ">"})) continue;
+    size_t end = sign + 2;
     while (at(body, end) == ".") end += 2;
     if (!isOneOf(at(body, end).text, {")", "&&", "||", ";", "-", "?"})) continue;
-    if (const std::string_view bound = textOf(body.subspan(i + 2, end - i - 2)); isSize(bound))
-      return std::string(bound);
+    const std::string_view bound = textOf(body.subspan(sign + 1, end - sign - 1));
+    if (isSize(bound)) return std::string(bound);
   }
   return {};
 }
@@ -69,10 +69,8 @@ std::vector<std::string> extentsOf(Tokens body, Tokens index, const IsSize& isSi
   if (index.empty() || steps == 0) return {""};
   if (index[0] == "(" && closing(index, 0) + 1 == index.size())
     return extentsOf(body, index.subspan(1, index.size() - 2), isSize, steps - 1);
-  if (index.size() == 1) {
-    if (std::string bound = boundOf(body, index[0].text, isSize); !bound.empty()) return {std::move(bound)};
-    return extentsOf(body, initialiserOf(body, index[0].text), isSize, steps - 1);
-  }
+  if (std::string bound = boundOf(body, index, isSize); !bound.empty()) return {std::move(bound)};
+  if (index.size() == 1) return extentsOf(body, initialiserOf(body, index[0].text), isSize, steps - 1);
 
   const std::vector<Tokens> terms = splitAt(index, "+");
   for (size_t term = 0; term < terms.size() && terms.size() > 1; ++term) {
@@ -82,7 +80,7 @@ std::vector<std::string> extentsOf(Tokens body, Tokens index, const IsSize& isSi
     const size_t stride = isSize(textOf(factors[0])) ? 0 : 1;
     std::vector<std::string> extents = extentsOf(body, factors[1 - stride], isSize, steps - 1);
     // The guard knows better than the stride, which may be the very mistake.
-    const std::string bound = terms.size() == 2 ? boundOf(body, textOf(terms[1 - term]), isSize) : "";
+    const std::string bound = terms.size() == 2 ? boundOf(body, terms[1 - term], isSize) : "";
     extents.emplace_back(bound.empty() ? textOf(factors[stride]) : bound);
     return extents;
   }
@@ -100,6 +98,16 @@ Usage usageOf(Tokens body, std::string_view name) {
 
 std::vector<std::string> extentsSuggestedBy(Tokens body, Tokens index, const IsSize& isSize) {
   return extentsOf(body, index, isSize, kMaxSteps);
+}
+
+std::string sizeGuardedAlong(Tokens body, int axis, const IsSize& isSize) {
+  const std::string block = std::string("blockIdx.") + "xyz"[axis];
+  size_t equals = 0;
+  for (size_t i = 1; i < body.size(); ++i) {
+    if (isOneOf(body[i].text, {"=", ";"})) equals = body[i] == "=" ? i : 0;
+    if (equals != 0 && spells(body, i, block) != 0) return boundOf(body, body.subspan(equals - 1, 1), isSize);
+  }
+  return {};
 }
 
 }  // namespace gridlens::source

@@ -22,9 +22,13 @@ struct Usage {
 
 Usage usageOf(Tokens body, std::string_view name);
 
+using IsSize = std::function<bool(std::string_view)>;
+
 // The extents that an index such as `row * n + col` suggests, outermost first, going by guards such as `row < m`.
 // Each is a name that `isSize` accepts, or empty where the text does not say.
-std::vector<std::string> extentsSuggestedBy(Tokens body, Tokens index,
-                                            const std::function<bool(std::string_view)>& isSize);
+std::vector<std::string> extentsSuggestedBy(Tokens body, Tokens index, const IsSize& isSize);
+
+// The size that guards the first variable computed from that axis of blockIdx; empty if there is none.
+std::string sizeGuardedAlong(Tokens body, int axis, const IsSize& isSize);
 
 }  // namespace gridlens::source

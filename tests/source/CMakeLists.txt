@@ -1,1 +1,1 @@
-gridlens_tests(gridlens_source)
+gridlens_tests(gridlens_source gridlens_cpu)
