@@ -11,6 +11,7 @@ enum class ActionId : uint8_t {
   Paste,
   Save,
   SaveAs,
+Revert,
   NextLesson,
   PreviousLesson,
   Quit,

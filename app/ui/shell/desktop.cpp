@@ -7,12 +7,18 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
+#include <png.h>
 
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/embedded.hpp"
 #include "base/error.hpp"
 #include "ui/shell/frame_log.hpp"
+
+namespace gridlens {
+EmbeddedFiles assetFiles();
+}
 
 namespace gridlens::ui {
 namespace {
@@ -27,6 +33,17 @@ constexpr double kLogPollSeconds = 0.05;
   const std::string cause = description != nullptr ? description : "no cause given";
   glfwTerminate();
   fail("{} ({})", what, cause);
+}
+
+void setIcon(GLFWwindow* window) {
+  const std::string_view file = contentsOf(assetFiles(), "icon.png");
+  png_image png{.version = PNG_IMAGE_VERSION};
+  png_image_begin_read_from_memory(&png, file.data(), file.size());
+  png.format = PNG_FORMAT_RGBA;
+  std::vector<png_byte> pixels(PNG_IMAGE_SIZE(png));
+  png_image_finish_read(&png, nullptr, pixels.data(), 0, nullptr);
+  const GLFWimage icon{static_cast<int>(png.width), static_cast<int>(png.height), pixels.data()};
+  glfwSetWindowIcon(window, 1, &icon);
 }
 
 Desktop& desktopOf(GLFWwindow* window) { return *static_cast<Desktop*>(glfwGetWindowUserPointer(window)); }
@@ -51,7 +68,8 @@ GlWindow::~GlWindow() { glfwTerminate(); }
 
 Desktop::Desktop(int width, int height) {
   place(width, height);
-  glfwSwapInterval(1);
+  setIcon(window_.handle());
+glfwSwapInterval(1);
   listen();
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();

@@ -39,7 +39,8 @@ class Document {
   void reset();  // To the default launch, and a lesson to its own text.
 
   bool unsaved() const { return saved_ != text(); }
-  // These throw Error. `save` refuses to overwrite an outside change that has not been resolved.
+  void revert() { setText(saved_.value_or("")); }
+// These throw Error. `save` refuses to overwrite an outside change that has not been resolved.
   void save();
   void saveAs(const std::string& path);
 
