@@ -22,6 +22,7 @@ std::string inputText(const Input& input) {
     case Input::Kind::Random: return "random";
     case Input::Kind::Constant: return "constant";
     case Input::Kind::File: return ".npy file";
+    case Input::Kind::Declared: return "as declared";
   }
   return "";
 }
@@ -57,7 +58,8 @@ class BufferEditor {
     widgets_.heading("SHAPE: COLUMNS, ROWSxCOLUMNS OR DEPTHxROWSxCOLUMNS");
     const bool isSet = settings().shapes.contains(buffer_.name);
     const Shape shape = isSet ? settings().shapes.at(buffer_.name) : buffer_.shape;
-    const auto entry = widgets_.field({.name = "shape", .value = shapeText(shape), .width = context_.px(160), .steps = false, .derived = !isSet});
+    const auto entry = widgets_.field(
+        {.name = "shape", .value = shapeText(shape), .width = context_.px(160), .steps = false, .derived = !isSet});
     ImGui::SameLine();
     if (!isSet)
       widgets_.text(buffer_.sizeGuessed ? "a guess" : "follows the arguments", context_.colors.muted);
@@ -65,7 +67,8 @@ class BufferEditor {
       context_.document().change([&](source::Settings& changed) { changed.shapes.erase(buffer_.name); });
     if (!entry.typed) return;
     context_.session.attempt([&] {
-      context_.document().change([&](source::Settings& changed) { changed.shapes[buffer_.name] = source::parseShape(*entry.typed); });
+      context_.document().change(
+          [&](source::Settings& changed) { changed.shapes[buffer_.name] = source::parseShape(*entry.typed); });
     });
   }
 
@@ -87,7 +90,8 @@ class BufferEditor {
 
   template <class T>
   void number(const char* name, T& value) {
-    const auto entry = widgets_.field({.name = name, .prefix = name, .value = fmt::format("{}", value), .width = context_.px(120)});
+    const auto entry =
+        widgets_.field({.name = name, .prefix = name, .value = fmt::format("{}", value), .width = context_.px(120)});
     if (std::is_signed_v<T> || entry.steps > 0 || value >= static_cast<T>(-entry.steps)) value += entry.steps;
     if (entry.typed) context_.session.attempt([&] { value = parseNumber<T>(name, *entry.typed); });
   }
@@ -112,7 +116,9 @@ class BufferEditor {
     widgets_.heading("RIGHT RESULT");
     if (!settings().expects.contains(buffer_.name)) {
       if (widgets_.button("Compare with a .npy file…"))
-        chooseNpy([](source::Settings& changed, const std::string& name, const std::string& path) { changed.expects[name] = path; });
+        chooseNpy([](source::Settings& changed, const std::string& name, const std::string& path) {
+          changed.expects[name] = path;
+        });
     } else if (widgets_.button("Stop comparing with " + fileName(settings().expects.at(buffer_.name)))) {
       context_.document().change([&](source::Settings& changed) { changed.expects.erase(buffer_.name); });
     }
@@ -143,7 +149,8 @@ void drawBuffersPanel(Context& context) {
     ImGui::PushID(static_cast<int>(i));
     const std::string detail = fmt::format("{} · {}  ›", shapeText(buffer.shape), inputText(setup->inputs[i]));
     if (context.widgets.row(buffer.name, detail, ImGui::IsPopupOpen("buffer"))) ImGui::OpenPopup("buffer");
-    const float bottom = std::min(ImGui::GetItemRectMax().y + context.px(120), ImGui::GetIO().DisplaySize.y - context.px(36));
+    const float bottom =
+        std::min(ImGui::GetItemRectMax().y + context.px(120), ImGui::GetIO().DisplaySize.y - context.px(36));
     ImGui::SetNextWindowPos({ImGui::GetWindowWidth() + context.px(6), bottom}, ImGuiCond_Always, {0, 1});
     if (ImGui::BeginPopup("buffer")) {
       if (ImGui::IsKeyPressed(ImGuiKey_Escape) && !ImGui::GetIO().WantTextInput) ImGui::CloseCurrentPopup();

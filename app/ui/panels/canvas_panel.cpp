@@ -2,6 +2,7 @@
 
 #include "analysis/words.hpp"
 #include "render/canvas.hpp"
+#include "ui/content.hpp"
 #include "ui/shell/frame_log.hpp"
 #include "ui/state/files.hpp"
 
