@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "source/tokens.hpp"
+
 namespace gridlens::pipeline {
 namespace {
 
@@ -9,18 +11,12 @@ constexpr size_t kNone = std::string_view::npos;
 
 bool isNamePart(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
 
-std::string withoutComments(std::string text) {
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (const char quote = text[at]; quote == '"' || quote == '\'') {
-      for (++at; at < text.size() && text[at] != quote && text[at] != '\n'; ++at) at += text[at] == '\\' ? 1 : 0;
-    } else if (text.compare(at, 2, "//") == 0 || text.compare(at, 2, "/*") == 0) {
-      const std::string_view closer = text[at + 1] == '/' ? "\n" : "*/";
-      const size_t end = std::min(std::min(text.find(closer, at + 2), text.size()) + closer.size(), text.size());
-      std::replace_if(text.data() + at, text.data() + end, [](char letter) { return letter != '\n'; }, ' ');
-      at = end - 1;
-    }
-  }
-  return text;
+std::string withoutComments(std::string_view text) {
+  std::string code(text);
+  std::ranges::replace_if(code, [](char letter) { return letter != '\n' && letter != '\t'; }, ' ');
+  for (const source::Token& token : source::tokenize(text))
+    token.text.copy(&code[token.text.data() - text.data()], token.text.size());
+  return code;
 }
 
 }  // namespace

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/engine_choice.hpp"
+#include "render/view.hpp"
+#include "source/settings.hpp"
+
+namespace gridlens::cli {
+
+enum class Command : uint8_t { Window, Check, Render, List, Doctor, Print };
+
+struct Options {
+  Command command = Command::Window;
+  std::string text;  // What Print prints: the help or the version.
+  std::vector<std::string> targets;
+  std::vector<std::string> programArguments;
+  source::Settings settings;
+  pipeline::EngineChoice engine = pipeline::EngineChoice::Auto;
+  std::optional<double> timeout;  // In seconds.
+
+  bool json = false;
+  std::string dumpFolder;
+  std::optional<bool> color;  // Unset: where stdout is a terminal.
+
+  std::string output;
+  render::View view;
+  int width = 0, height = 0;  // 0 if not given.
+  bool dark = true;
+  bool forceCopy = false;
+};
+
+// Throws Error, naming the option. `json` and `targets` are filled even then, so that a script gets its answer.
+void parseOptions(std::vector<std::string> arguments, Options& options);
+
+}  // namespace gridlens::cli

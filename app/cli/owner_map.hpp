@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "cli/session.hpp"
+
+namespace gridlens::cli {
+
+// The fitted buffer in the window's colours, small enough for a terminal. Empty if the kernel cannot write it.
+std::string ownerMap(const Checked& checked);
+
+}  // namespace gridlens::cli
