@@ -106,9 +106,11 @@ class Guesser {
     return isInteger(name) || (constants_.contains(std::string(name)) && roleOf(name) != Role::None);
   }
 
+  // The header's formulas do not know the file's constants.
   std::string formulaFor(const std::string& size) const {
-    const bool isConstant = constants_.contains(size) && !isInteger(size) && !named(header_.parameters, size);
-    return isConstant ? numberText(constants_.at(size)) : size;
+    const std::string name(split(size, "*")[0]);
+    const bool isConstant = constants_.contains(name) && !isInteger(name) && !named(header_.parameters, name);
+    return isConstant ? numberText(constants_.at(name)) + size.substr(name.size()) : size;
   }
 
   // The first size with that role: a field beside `array`, an argument, or a constant that the kernel uses.
@@ -177,8 +179,12 @@ class Guesser {
       extents.resize(std::max(axes_, isMatrix ? 2 : 1));
     }
     const int rank = static_cast<int>(extents.size());
+    const bool hasRowPerBlock = extents[0] == kEachBlock;
     for (int i = 0; i < rank; ++i)
-      if (extents[i].empty()) extents[i] = extentAlong(std::min(rank - 1 - i, 2), rank, array.name);
+      if (extents[i].empty() || extents[i] == kEachBlock)
+        extents[i] = extentAlong(std::min(rank - 1 - i, 2), rank, array.name);
+    if (hasRowPerBlock && axes_ == 1 && header_.firstLine == 0) header_.grid = {{formulaFor(extents[0])}};
+    if (rank > axes_ && usesBlocks_) size_ = std::max(2 * guessBlock(kernel_).x, 8U);
     return extents;
   }
 
@@ -188,9 +194,9 @@ class Guesser {
       return {.kind = Input::Kind::Declared};
     if (usage.isAtomic) return {.kind = Input::Kind::Constant};
     if (usage.isStored && !usage.isRead && !usage.isUpdated && !usage.escapes) return {};
-    return {.kind = Input::Kind::Random,
-            .low = array.element.name == "bool" ? 0.0 : 1.0,
-            .high = array.element.name == "bool" ? 1.0 : 9.0};
+    if (array.element.name == "bool") return {.kind = Input::Kind::Random, .low = 0, .high = 1};
+    if (array.element.name == "char") return {.kind = Input::Kind::Random, .low = 'a', .high = 'z'};
+    return {.kind = Input::Kind::Random, .low = 1, .high = 9};
   }
 
   void addBuffer(const Signature::Array& array) {

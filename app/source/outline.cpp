@@ -57,6 +57,13 @@ Declaration firstOf(Tokens tokens) {
   return declaration;
 }
 
+// "MAKE_KERNEL(float)" may have no semicolon to end it.
+size_t macroCallLength(Tokens tokens) {
+  if (!tokens[0].isName() || isAttribute(tokens[0]) || at(tokens, 1) != "(") return 0;
+  const Token& next = at(tokens, closing(tokens, 1) + 1);
+  return next.isName() && next.line > tokens[0].line ? closing(tokens, 1) + 1 : 0;
+}
+
 std::string_view lastNameIn(Tokens head) {
   std::string_view name;
   for (size_t i = 0; i < head.size(); i = head[i] == "<" ? afterAngles(head, i) : closing(head, i) + 1) {
@@ -79,6 +86,10 @@ void Outline::readScope(Tokens tokens, const std::string& prefix, bool isClass, 
   while (!tokens.empty() && depth < kMaxDepth) {
     if (isOneOf(tokens[0].text, {"public", "protected", "private", ":", ";"})) {
       tokens = tokens.subspan(1);
+      continue;
+    }
+    if (const size_t length = macroCallLength(tokens)) {
+      tokens = tokens.subspan(length);
       continue;
     }
     Declaration declaration = firstOf(tokens);

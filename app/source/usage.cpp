@@ -15,8 +15,9 @@ bool isAtomicCall(Tokens body, size_t open) {
 
 void noteUse(Usage& usage, Tokens body, size_t first, size_t end) {
   const Token &before = at(body, first - 1), &beforeThat = at(body, first - 2);
-  const bool isPrefix = isOneOf(beforeThat.text, {"", "(", ",", "=", ";", "{", "}", "+="}) ||
-                        (beforeThat == ")" && isOneOf(at(body, end).text, {"=", "+="}));
+  const bool followsValue = (beforeThat.isName() && beforeThat != "return") || beforeThat.isNumber() ||
+                            beforeThat == "]" || (beforeThat == ")" && !isOneOf(at(body, end).text, {"=", "+="}));
+  const bool isPrefix = !followsValue;
   const bool isAtomic = isAtomicCall(body, first - 1) || (before == "&" && isAtomicCall(body, first - 2));
   const bool isSubscripted = at(body, end) == "[";
   const bool isFirstElement =
@@ -72,16 +73,24 @@ std::vector<std::string> extentsOf(Tokens body, Tokens index, const IsSize& isSi
   if (std::string bound = boundOf(body, index, isSize); !bound.empty()) return {std::move(bound)};
   if (index.size() == 1) return extentsOf(body, initialiserOf(body, index[0].text), isSize, steps - 1);
 
+  if (textOf(index) == kEachBlock) return {std::string(kEachBlock)};
+
   const std::vector<Tokens> terms = splitAt(index, "+");
-  for (size_t term = 0; term < terms.size() && terms.size() > 1; ++term) {
-    const std::vector<Tokens> factors = splitAt(terms[term], "*");
+  for (size_t term = 0; term < terms.size(); ++term) {
+    std::vector<Tokens> factors = splitAt(terms[term], "*");
     if (factors.size() > 2) return {};
-    if (factors.size() < 2 || isSize(textOf(factors[0])) == isSize(textOf(factors[1]))) continue;
-    const size_t stride = isSize(textOf(factors[0])) ? 0 : 1;
-    std::vector<std::string> extents = extentsOf(body, factors[1 - stride], isSize, steps - 1);
+    if (factors.size() < 2) continue;
+    if (isSize(textOf(factors[0])) || at(factors[0], 0).isNumber()) std::swap(factors[0], factors[1]);
+    std::vector<std::string> extents = extentsOf(body, factors[0], isSize, steps - 1);
+    const std::string stride(textOf(factors[1]));
+    if (factors[1].size() == 1 && factors[1][0].isNumber() && !extents.empty() && isSize(extents.back())) {
+      extents.back() += " * " + stride;  // As with the three colours of a pixel.
+      return extents;
+    }
+    if (!isSize(stride) || isSize(textOf(factors[0])) || terms.size() == 1) continue;
     // The guard knows better than the stride, which may be the very mistake.
     const std::string bound = terms.size() == 2 ? boundOf(body, terms[1 - term], isSize) : "";
-    extents.emplace_back(bound.empty() ? textOf(factors[stride]) : bound);
+    extents.push_back(bound.empty() ? stride : bound);
     return extents;
   }
   return {""};
@@ -97,7 +106,9 @@ Usage usageOf(Tokens body, std::string_view name) {
 }
 
 std::vector<std::string> extentsSuggestedBy(Tokens body, Tokens index, const IsSize& isSize) {
-  return extentsOf(body, index, isSize, kMaxSteps);
+  std::vector<std::string> extents = extentsOf(body, index, isSize, kMaxSteps);
+  if (!extents.empty() && extents.back() == kEachBlock) extents.back().clear();
+  return extents;
 }
 
 std::string sizeGuardedAlong(Tokens body, int axis, const IsSize& isSize) {

@@ -22,10 +22,13 @@ struct Usage {
 
 Usage usageOf(Tokens body, std::string_view name);
 
+// Stands for the number of rows where each block takes one.
+constexpr std::string_view kEachBlock = "blockIdx.x";
+
 using IsSize = std::function<bool(std::string_view)>;
 
 // The extents that an index such as `row * n + col` suggests, outermost first, going by guards such as `row < m`.
-// Each is a name that `isSize` accepts, or empty where the text does not say.
+// Each is a product of sizes and numbers, or kEachBlock, or empty where the text does not say.
 std::vector<std::string> extentsSuggestedBy(Tokens body, Tokens index, const IsSize& isSize);
 
 // The size that guards the first variable computed from that axis of blockIdx; empty if there is none.

@@ -98,6 +98,26 @@ TEST(Guess, ReductionsAndHistogramsStartClean) {
   EXPECT_THAT(resultOf<int>(histogram, "total"), ElementsAre(128));
 }
 
+TEST(Guess, RowsPerBlockAndColourChannels) {
+  const Launch rows = launchOf(R"(__global__ void k(float* a, int rows, int cols) {
+    int row = blockIdx.x;
+    for (int c = threadIdx.x; c < cols; c += blockDim.x) a[row * cols + c] = 1;
+  })",
+                               {.values = {{"rows", "5"}, {"cols", "70"}}});
+  EXPECT_EQ(rows.grid, Dim3{5});
+  expectClean(rows, "a");
+
+  const Launch pixels = launchOf(R"(__global__ void k(unsigned char* grey, unsigned char* rgb, int w, int h) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= w || y >= h) return;
+    int i = y * w + x;
+    grey[i] = rgb[3 * i + 2];
+  })",
+                                 {.values = {{"w", "10"}, {"h", "4"}}});
+  EXPECT_EQ(shapesOf(pixels), "grey 4x10, rgb 4x30");
+  expectClean(pixels, "grey");
+}
+
 TEST(Guess, DynamicSharedMemoryIsGuessedAloud) {
   const source::Setup setup = setupOf(
       "__global__ void k(double* a) { extern __shared__ double s[]; s[threadIdx.x] = 1; a[threadIdx.x] = "
