@@ -158,6 +158,19 @@ void drawCompass(Painter& painter, const Volume& volume) {
   }
 }
 
+// As much as fits before `end`; the warning has the first claim.
+void drawDetails(Painter& painter, const Stage& stage, const Panel& panel, Point at, float end) {
+  const TextStyle detail{Face::Code, kSmallSize + 1, painter.colors().muted};
+  const TextStyle warning{Face::Text, kSmallSize, painter.colors().warning};
+  const bool isUndefined = std::ranges::count(stage.content().undefinedArrays, panel.array) != 0;
+  std::string_view words = isUndefined ? "values undefined on hardware" : "";
+  if (isUndefined && at.x + painter.measure(words, warning) > end) words = "undefined";
+  const float space = isUndefined ? painter.scaled(10) : 0;
+  if (at.x + painter.measure(panel.detail, detail) + space + painter.measure(words, warning) <= end)
+    at.x += painter.text(at, panel.detail, detail, kLeft) + space;
+  painter.text(at, words, warning, kLeft);
+}
+
 std::string titleOf(const Stage& stage, const PlacedPanel& placed) {
   if (placed.panel().kind != Panel::Kind::Block) return placed.panel().title;
   const Dim3 grid = stage.launch().grid;
@@ -179,12 +192,12 @@ Rect drawHeading(Painter& painter, const Stage& stage, const PlacedPanel& placed
     y -= painter.scaled(kNoteLine);
   };
   note(panel.noteBefore, colors.error);
-  note(panel.caption, colors.muted);
+  const std::string patch =
+      panel.kind == Panel::Kind::Grid ? patchText(placed.paint.coloring, stage.launch().grid) : "";
+  note(patch.empty() ? panel.caption : "each patch is " + patch, colors.muted);
   const Point at{shown.left, y - painter.scaled(kTitleLine / 2 - 1)};
   const float width = painter.text(at, titleOf(stage, placed), {Face::Strong, kTitleSize - 1, colors.text}, kLeft);
-  const TextStyle detail{Face::Code, kSmallSize + 1, colors.muted};
-  const Point after = at + Point{width + painter.scaled(10), painter.scaled(1.5F)};
-  if (after.x + painter.measure(panel.detail, detail) <= end) painter.text(after, panel.detail, detail, kLeft);
+  drawDetails(painter, stage, panel, at + Point{width + painter.scaled(10), painter.scaled(1.5F)}, end);
   const float below =
       kNoteLine * (panel.sheet.slices > 1 ? 1.5F : 0.5F) + (placed.mapping.cell() < painter.scaled(7) ? 15 : 3);
   painter.text({shown.left, shown.bottom + painter.scaled(below)}, panel.noteAfter,

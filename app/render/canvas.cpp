@@ -106,7 +106,9 @@ Drawn Canvas::State::drawCells(const PlacedPanel& placed, const View& view, cons
   Emphasis emphasis{.group = panel.kind == Panel::Kind::Block ? 32 : perBlock, .spaced = !panel.isBuffer()};
   if (panel.kind == Panel::Kind::Grid) emphasis.group = kNone;
   const bool oneOfMany = stage->launch().grid.count() > 1 && board.find(Panel::Kind::Block) != nullptr;
-  if (oneOfMany && panel.isOutput && panel.kind != Panel::Kind::Block) emphasis.outlined = placed.block;
+  const bool isSpotlit = lit.block || view.selection.block == placed.block;
+  if (oneOfMany && (panel.isBuffer() ? panel.isOutput : panel.kind == Panel::Kind::Grid && !isSpotlit))
+    emphasis.outlined = placed.block;
   if (oneOfMany && panel.isOutput && panel.isBuffer() && fromLaunch && !lit.thread) emphasis.lit = *lit.block;
   return renderers[panel.key].sheet.draw(tools, placed.paint, placed.mapping, emphasis);
 }

@@ -1,5 +1,7 @@
 #include "render/coloring.hpp"
 
+#include <fmt/format.h>
+
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
@@ -7,6 +9,8 @@
 #include <array>
 #include <cmath>
 #include <set>
+
+#include "render/numbers.hpp"
 
 namespace gridlens::render {
 namespace {
@@ -36,9 +40,11 @@ void addNeighbours(BlockPairs& pairs, const Plane& lowest, const Sheet& sheet, u
   const std::vector<uint32_t> start = run(0);
   for (const uint64_t step : {uint64_t{1}, uint64_t{sheet.columns}, uint64_t{sheet.columns} * sheet.rows}) {
     const std::vector<uint32_t> next = run(step);
-    for (size_t i = 0; i < next.size(); ++i)
-      if (start[i] != 0 && next[i] != 0 && ~start[i] / perBlock != ~next[i] / perBlock)
+    for (size_t i = 0; i < next.size(); ++i) {
+      const bool endsRow = step == 1 && (i + 1) % sheet.columns == 0 && sheet.columns > 1;
+      if (!endsRow && start[i] != 0 && next[i] != 0 && ~start[i] / perBlock != ~next[i] / perBlock)
         pairs.emplace(~start[i] / perBlock, ~next[i] / perBlock);
+    }
   }
 }
 
@@ -147,19 +153,21 @@ Coloring withDetail(Coloring coloring, const Launch& launch, const Panel& panel,
   const double thinnest = std::min(std::ldexp(alongX, static_cast<int>(coloring.shiftX)),
                                    std::ldexp(alongY, static_cast<int>(coloring.shiftY))) *
                           cellPixels;
-  const bool joined = thinnest < (panel.isBuffer() ? 7 : kClearCell);
+  const bool joined = coloring.rule == kByBlock && thinnest < (panel.isBuffer() ? 7 : kClearCell);
   coloring.shiftX = std::max(coloring.shiftX, shiftFor(alongX * cellPixels, joined));
   coloring.shiftY = std::max(coloring.shiftY, shiftFor(alongY * cellPixels, joined));
   const double period = coloring.rule == kQuiet ? 1.5 : periodOf(coloring, launch.block);
   // In steps, so that most frames of a zoom reuse the gathered cells.
   coloring.contrast = static_cast<float>(std::clamp(std::floor(period * cellPixels - 2) / 2, 0.0, 1.0));
-  if (joined && coloring.rule == kByBlock) coloring.contrast = 0;
+  if (joined) coloring.contrast = 0;
   return coloring;
 }
 
-Dim3 patchOf(const Coloring& coloring, Dim3 grid) {
+std::string patchText(const Coloring& coloring, Dim3 grid) {
   const auto blocks = [](uint shift, uint32_t size) { return shift == kIgnoredAxis ? 1 : std::min(1U << shift, size); };
-  return {blocks(coloring.shiftX, grid.x), blocks(coloring.shiftY, grid.y), 1};
+  const uint64_t across = blocks(coloring.shiftX, grid.x), down = blocks(coloring.shiftY, grid.y);
+  if (coloring.rule != kByBlock || across * down == 1) return "";
+  return across > 1 && down > 1 ? fmt::format("{}×{} blocks", across, down) : countText(across * down) + " blocks";
 }
 
 }  // namespace gridlens::render

@@ -21,7 +21,7 @@ Coloring withMode(Coloring coloring, ColorMode mode, Dim3 block);
 // Leaves out what would be finer than the pixels, when a cell of the panel is so many pixels wide.
 Coloring withDetail(Coloring coloring, const Launch& launch, const Panel& panel, double cellPixels);
 
-// How many blocks of the grid share a hue along each axis.
-Dim3 patchOf(const Coloring& coloring, Dim3 grid);
+// How many blocks share a hue: "8×8 blocks". Empty if each has its own.
+std::string patchText(const Coloring& coloring, Dim3 grid);
 
 }  // namespace gridlens::render

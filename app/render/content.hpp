@@ -36,6 +36,7 @@ struct Content {
   std::shared_ptr<const Trace> trace;
   std::vector<Placement> placements;
   std::vector<Marking> markings;
+  std::vector<int> undefinedArrays;  // Their headings warn that hardware could give other values.
   bool operator==(const Content&) const = default;
 };
 

@@ -30,18 +30,14 @@ LegendItem hueItem(std::string_view name, uint64_t count, uint hues) {
 }
 
 std::vector<LegendItem> blockItems(const Stage& stage, ColorMode mode, const Coloring& coloring) {
-  const Dim3 grid = stage.launch().grid, patch = patchOf(coloring, grid);
+  const Dim3 grid = stage.launch().grid;
+  const std::string patch = patchText(coloring, grid);
   const bool byAxis = mode != ColorMode::Block && mode != ColorMode::BlockAndThread;
   const uint64_t count = byAxis ? grid[static_cast<int>(mode) - static_cast<int>(ColorMode::BlockX)] : grid.count();
   LegendItem hues = hueItem(infoOf(mode).name, count, coloring.hues);
-  if (!byAxis || patch.count() > 1) {
+  if (!byAxis || !patch.empty()) {
     hues.before = byAxis ? infoOf(mode).name : "hue: block";
-    hues.after = "";
-  }
-  if (patch.count() > 1) {
-    const std::string size =
-        patch.x > 1 && patch.y > 1 ? fmt::format("{}×{}", patch.x, patch.y) : countText(patch.count());
-    hues.after = fmt::format("in patches of {} blocks; zoom in for each", size);
+    hues.after = patch.empty() ? "" : fmt::format("in patches of {}; zoom in for each", patch);
   }
   if (coloring.modulus == 1 || coloring.contrast == 0) return {hues};
   const auto shadeAt = [](float share) { return colorOfHue(0, 2 * share - 1); };

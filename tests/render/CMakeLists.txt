@@ -1,1 +1,1 @@
-gridlens_tests(gridlens_render)
+gridlens_tests(gridlens_render gridlens_gpu gridlens_source)
