@@ -3,6 +3,8 @@
 #include <array>
 #include <bit>
 
+#include "model/limits.hpp"
+#include "source/names.hpp"
 #include "source/scope.hpp"
 #include "source/text.hpp"
 #include "source/usage.hpp"
@@ -12,58 +14,32 @@ namespace {
 
 using ptx::Special;
 
-enum class Role : uint8_t { Columns, Rows, Depth, Count, Stride, Pitch, Bins, Offset, None };
-
-bool hasAny(std::string_view text, std::initializer_list<std::string_view> pieces) {
-  return std::ranges::any_of(pieces, [&](std::string_view piece) { return contains(text, piece); });
-}
-
-// What people mean by such a name.
-Role roleOf(std::string_view fullName) {
-  const std::string name = replaced(lowered(split(fullName, ".").back()), "_", "");
-  if (hasAny(name, {"block", "tile", "thread", "warp", "mask", "filter", "kernel", "radius", "iter", "step"}))
-    return Role::None;
-  if (hasAny(name, {"offset", "start", "begin", "shift"})) return Role::Offset;
-  if (contains(name, "bin")) return Role::Bins;
-  if (contains(name, "pitch")) return Role::Pitch;
-  if (contains(name, "stride") || name.starts_with("ld")) return Role::Stride;
-  if (hasAny(name, {"width", "cols", "column"}) || isOneOf(name, {"w", "nx", "dimx", "sizex", "ncol", "wa", "wb"}))
-    return Role::Columns;
-  if (hasAny(name, {"height", "rows"}) || isOneOf(name, {"h", "ny", "dimy", "sizey", "nrow", "ha", "hb"}))
-    return Role::Rows;
-  if (hasAny(name, {"depth", "slices"}) || isOneOf(name, {"nz", "dimz", "sizez"})) return Role::Depth;
-  if (hasAny(name, {"size", "len", "count", "num", "elem", "total", "dim"}) || isOneOf(name, {"n", "m", "k"}))
-    return Role::Count;
-  return Role::None;
-}
-
 int axesOf(const ptx::Kernel& kernel, Special x) {
   int axes = 3;
   while (axes > 0 && !kernel.reads(static_cast<Special>(static_cast<int>(x) + axes - 1))) --axes;
   return axes;
 }
 
-// The whole numbers that `#define N 1024`, `const int N = 1024` and -D name.
-std::map<std::string, Number> constantsOf(const Outline& outline, const Settings& settings) {
-  std::map<std::string, Number> constants;
-  const auto define = [&](std::string_view name, std::string_view formula) {
-    try {
-      const Value value = evaluate(formula, [&](const std::string& other) {
-        if (!constants.contains(other)) fail("{} is no constant", other);
-        return Value{constants[other]};
-      });
-      if (value.isInteger && value.number >= 1) constants.emplace(name, value.number);
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): then it is no size.
-    }
-  };
-  for (const std::string& text : settings.defines) define(split(text, "=")[0], split(text, "=").back());
-  for (const Tokens directive : outline.directives())
-    if (directive.size() > 3 && directive[1] == "define") define(directive[2].text, textOf(directive.subspan(3)));
+Tokens bodyOf(const ptx::Kernel& kernel, const Outline& outline) {
   for (const Declaration& declaration : outline.declarations())
-    if (const auto sides = splitAt(splitAt(declaration.all, ";")[0], "=");
-        sides.size() == 2 && (declaration.has("const") || declaration.has("constexpr")))
-      define(declaration.name, textOf(sides[1]));
-  return constants;
+    if (declaration.isKernel() && baseName(declaration.name) == baseName(kernel.name)) return declaration.body;
+  return {};
+}
+
+// `blockIdx.x * TILE`, or a shared array that looks like a tile, says what block the kernel was written for.
+uint32_t sideMeantBy(const ptx::Kernel& kernel, Tokens body, const Constants& constants) {
+  uint32_t tile = 0;
+  for (const ptx::Variable& variable : kernel.variables)
+    if (variable.space == ptx::Space::Shared && std::ssize(variable.extents) == axesOf(kernel, Special::TidX))
+      tile = std::max(tile, std::ranges::min(variable.extents));
+  for (size_t i = 0; i < body.size(); ++i) {
+    const size_t length = spells(body, i, "blockIdx.x*");
+    const auto step = constants.find(std::string(at(body, i + length).text));
+    if (length != 0 && step != constants.end() && roleOf(step->first) == Role::None && step->second <= kMaxBlockThreads)
+      return static_cast<uint32_t>(step->second);
+  }
+  // A size that has no name of its own probably includes a halo or padding.
+  return std::ranges::count(constants, tile, &Constants::value_type::second) > 0 ? tile : std::bit_floor(tile);
 }
 
 class Guesser {
@@ -77,12 +53,15 @@ class Guesser {
         constants_(constantsOf(outline, settings)),
         axes_(std::max(axesReadBy(kernel), 1)),
         usesBlocks_(axesOf(kernel, Special::CtaidX) > 0) {
-    for (const Declaration& declaration : outline.declarations())
-      if (declaration.isKernel() && baseName(declaration.name) == baseName(kernel.name)) body_ = declaration.body;
     // Whole blocks, so that a kernel without guards starts out clean.
-    const uint32_t side = guessBlock(kernel).x;
+    const uint32_t side = guessBlock(kernel, outline, settings).x;
+    body_ = bodyOf(kernel, outline);
+    matrixSize_ = std::max(2 * side, 8U);
     size_ = usesBlocks_ ? side * (axes_ == 1 ? 4 : (axes_ == 2 && side < 16 ? 3 : 2)) : side;
     if (side == 1) size_ = 8;
+    for (const Declaration& declaration : outline.declarations())
+      if (at(declaration.all, declaration.head.size()) == ";")
+        for (const Token& token : declaration.head) blankVariables_.emplace(token.text);
   }
 
   void guess() {
@@ -91,6 +70,7 @@ class Guesser {
       if (!named(header_.buffers, array.name)) addBuffer(array);
     for (const Signature::Scalar& scalar : signature_.scalars)
       if (!named(header_.parameters, scalar.name)) addParameter(scalar);
+    for (const int axis : launchSizes_) addLaunchSize(axis);
     if (!header_.fit) header_.fit.text = bufferToFit();
     if (!hasHeader && !usesBlocks_ && settings_.shapes.empty()) header_.grid = {{"1"}};
     if (!hasHeader && axes_ > 1) guessGrid();
@@ -126,22 +106,25 @@ class Guesser {
   }
 
   // For a kernel that names no size, a parameter of ours that covers the launch.
-  std::string launchSize(int axis) {
-    const std::string name = axes_ == 1 ? "elements" : std::array{"columns", "rows", "slices"}[axis];
+  std::string launchSizeName(int axis) const {
+    return axes_ == 1 ? "elements" : std::array{"columns", "rows", "slices"}[axis];
+  }
+
+  void addLaunchSize(int axis) {
+    const std::string name = launchSizeName(axis);
     const char letter = "xyz"[axis];
     std::string value = fmt::format("ceil_div({1}, block.{0}) * block.{0}", letter, size_);
     if (!usesBlocks_) value = axesReadBy(kernel_) == 0 ? std::to_string(size_) : fmt::format("block.{}", letter);
     if (usesBlocks_ && (settings_.grid || !header_.grid.empty())) value = fmt::format("grid.{0} * block.{0}", letter);
     if (!named(header_.parameters, name))
       header_.parameters.push_back({name, {value}, sizeRange(), "Of the buffers whose size is a guess"});
-    return name;
   }
 
   std::string extentAlong(int axis, int rank, const std::string& array) {
     std::string size = sizeFor(rank == 1 ? Role::Count : static_cast<Role>(axis), array);
     if (size.empty()) size = sizeFor(Role::Count, array);
     if (size.empty()) size = sizeFor(Role::Columns, array);
-    return size.empty() ? launchSize(std::min(axis, axes_ - 1)) : size;
+    return size.empty() ? launchSizeName(*launchSizes_.insert(std::min(axis, axes_ - 1)).first) : size;
   }
 
   std::vector<std::string> suggestedExtents(const Usage& usage) const {
@@ -184,13 +167,13 @@ class Guesser {
       if (extents[i].empty() || extents[i] == kEachBlock)
         extents[i] = extentAlong(std::min(rank - 1 - i, 2), rank, array.name);
     if (hasRowPerBlock && axes_ == 1 && header_.firstLine == 0) header_.grid = {{formulaFor(extents[0])}};
-    if (rank > axes_ && usesBlocks_) size_ = std::max(2 * guessBlock(kernel_).x, 8U);
+    if (rank > axes_ && usesBlocks_) size_ = matrixSize_;
     return extents;
   }
 
-  static Input inputFor(const Signature::Array& array, const Usage& usage) {
-    if (array.variable &&
-        (!array.variable->initial.empty() || (!array.isConst && (usage.isWritten() || usage.escapes))))
+  Input inputFor(const Signature::Array& array, const Usage& usage) const {
+    const bool mayBeWritten = !array.isConst && (usage.isWritten() || usage.escapes);
+    if (array.variable && (mayBeWritten || !blankVariables_.contains(array.name)))
       return {.kind = Input::Kind::Declared};
     if (usage.isAtomic) return {.kind = Input::Kind::Constant};
     if (usage.isStored && !usage.isRead && !usage.isUpdated && !usage.escapes) return {};
@@ -282,12 +265,15 @@ class Guesser {
   const ptx::Kernel& kernel_;
   const Signature& signature_;
   const Settings& settings_;
-  std::map<std::string, Number> constants_;
+  Constants constants_;
   int axes_;
   bool usesBlocks_;
   Tokens body_;
   uint32_t size_ = 0;
-  std::set<std::string> sizes_;  // The names that extents use.
+  uint32_t matrixSize_ = 0;  // For a kernel whose threads each take a row or so.
+  std::set<int> launchSizes_;
+  std::set<std::string> blankVariables_;  // Declared without a value, so the host was to give them one.
+  std::set<std::string> sizes_;           // The names that extents use.
   std::map<std::string, int> fitMerits_;
 };
 
@@ -297,17 +283,11 @@ int axesReadBy(const ptx::Kernel& kernel) {
   return std::max(axesOf(kernel, Special::TidX), axesOf(kernel, Special::CtaidX));
 }
 
-// A shared array that looks like a tile says what block the kernel was written for.
-Dim3 guessBlock(const ptx::Kernel& kernel) {
+Dim3 guessBlock(const ptx::Kernel& kernel, const Outline& outline, const Settings& settings) {
   const int axes = axesOf(kernel, Special::TidX);
-  uint32_t side = std::array{1, 32, 8, 4}[axes];
-  uint32_t tile = 0;
-  for (const ptx::Variable& variable : kernel.variables)
-    if (variable.space == ptx::Space::Shared && !variable.isDynamic && axes > 0 && std::ssize(variable.extents) == axes)
-      tile = std::max(tile, std::ranges::min(variable.extents));
-  if (tile > 1)
-    side = std::min<uint32_t>(tile % 10 == 0 && tile <= 100 ? tile : std::bit_floor(tile),
-                              std::array{1, 1024, 32, 8}[axes]);
+  const uint32_t meant = axes > 0 ? sideMeantBy(kernel, bodyOf(kernel, outline), constantsOf(outline, settings)) : 0;
+  const uint32_t side =
+      meant > 1 ? std::min(meant, std::array{1U, 1024U, 32U, 8U}[axes]) : std::array{1U, 32U, 8U, 4U}[axes];
   Dim3 block{side, axes > 1 ? side : 1, axes > 2 ? side : 1};
   while (kernel.maxThreads != 0 && block.count() > kernel.maxThreads)
     block[block.z > 1 ? 2 : (block.y > 1 ? 1 : 0)] /= 2;

@@ -68,7 +68,8 @@ Plan planOf(const KernelFilePtr& file, const Settings& settings, Kernels& kernel
   const Outline outline(file->text);
   if (file->header.block.empty()) {
     plan.header.block = formulasOf({16, 16});
-    plan.header.block = formulasOf(guessBlock(*kernels.choose(*file, outline, plan.header, plan.settings).kernel));
+    const ChosenKernel trial = kernels.choose(*file, outline, plan.header, plan.settings);
+    plan.header.block = formulasOf(guessBlock(*trial.kernel, outline, plan.settings));
   }
   plan.chosen = kernels.choose(*file, outline, plan.header, plan.settings);
   plan.signature = signatureOf(plan.kernel());

@@ -84,7 +84,7 @@ struct Builder::Caches {
       settings.kernel = plan.kernel().name;
     if (file->header.block.empty() && reference.kernel().staticSharedBytes() == 0 &&
         axesReadBy(reference.kernel()) == axesReadBy(plan.kernel())) {
-      const Dim3 ours = scope.possibleBlock(), usual = guessBlock(reference.kernel());
+      const Dim3 ours = scope.possibleBlock(), usual = Assembly(reference).scope().block();
       settings.block = {usual.x > 1 ? ours.x : 1, usual.y > 1 ? ours.y : 1, usual.z > 1 ? ours.z : 1};
     }
     return planOf(file, settings, kernels);

@@ -118,6 +118,16 @@ TEST(Guess, RowsPerBlockAndColourChannels) {
   expectClean(pixels, "grey");
 }
 
+TEST(Guess, TheBlockIsWhatTheKernelWasWrittenFor) {
+  const auto blockFor = [](const std::string& body) {
+    return launchOf("#define T 48\n__global__ void k(int* a) { " + body + " a[threadIdx.x] = 0; }").block;
+  };
+  EXPECT_EQ(blockFor("a[blockIdx.x * T] = 1;"), Dim3{48});
+  EXPECT_EQ(blockFor("__shared__ int s[T]; s[0] = 1;"), Dim3{48});
+  EXPECT_EQ(blockFor("__shared__ int s[64 + 6]; s[0] = 1;"), Dim3{64});
+  EXPECT_EQ(blockFor("__shared__ int s[16][17]; s[threadIdx.y][0] = 1;"), (Dim3{16, 16}));
+}
+
 TEST(Guess, DynamicSharedMemoryIsGuessedAloud) {
   const source::Setup setup = setupOf(
       "__global__ void k(double* a) { extern __shared__ double s[]; s[threadIdx.x] = 1; a[threadIdx.x] = "
@@ -144,8 +154,9 @@ TEST(OwnKernel, DeviceAndConstantDataAreBuffers) {
   const char* text = R"(
     __constant__ int weights[2][2] = {{1, 2}, {3, 4}};
     __constant__ int bias;
+    __constant__ int zero = 0;
     __device__ int total;
-    __global__ void k() { total += weights[1][0] + bias; })";
+    __global__ void k() { total += weights[1][0] + bias + zero; })";
   const Launch launch = launchOf(text, {.inputs = {{"bias", source::parseInput("10")}}});
   EXPECT_THAT(shapesOf(launch), HasSubstr("weights 2x2"));
   EXPECT_THAT(resultOf<int>(launch, "total"), ElementsAre(13));
