@@ -39,7 +39,7 @@ WorkedLine workLine(const Replay& replay, const SourceText& source, uint32_t thr
 std::vector<WorkedLine> workLines(const Replay& replay, const SourceText& source, uint32_t thread, uint32_t position);
 
 // The block's writes to a cell of global memory, in order.
-std::vector<GlobalWrite> writesTo(const Replay& replay, Cell cell);
+std::vector<GlobalWrite> writesTo(const Replay& replay, ReplayCell cell);
 
 struct TouchedCells {
   int array = 0;

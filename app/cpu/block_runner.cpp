@@ -2,42 +2,19 @@
 
 #include <algorithm>
 
+#include "cpu/fixed_registers.hpp"
 #include "cpu/vector_loops.hpp"
 #include "cpu/warp_ops.hpp"
 
 namespace gridlens::cpu {
 namespace {
 
-using ptx::Special;
 using State = Group::State;
 using Clock = std::chrono::steady_clock;
 
 // How many rounds a loop runs before other threads get a turn. One that polls memory is probably waiting for them.
 constexpr uint32_t kPatientRounds = 4096;
 constexpr uint32_t kPollingRounds = 2;
-
-int axisOf(Special which, Special x) { return static_cast<int>(which) - static_cast<int>(x); }
-bool isAxisOf(Special which, Special x) { return axisOf(which, x) >= 0 && axisOf(which, x) < 3; }
-
-// The special registers that are the same in every block.
-uint64_t valueOf(Special which, const Launch& launch, uint32_t thread) {
-  if (isAxisOf(which, Special::TidX)) return launch.block.placeOf(thread)[axisOf(which, Special::TidX)];
-  if (isAxisOf(which, Special::NtidX)) return launch.block[axisOf(which, Special::NtidX)];
-  if (isAxisOf(which, Special::NctaidX)) return launch.grid[axisOf(which, Special::NctaidX)];
-  const uint32_t bit = 1U << thread % 32;
-  switch (which) {
-    case Special::LaneId: return thread % 32;
-    case Special::WarpId: return thread / 32;
-    case Special::LanemaskEq: return bit;
-    case Special::LanemaskLt: return bit - 1;
-    case Special::LanemaskLe: return bit | (bit - 1);
-    case Special::LanemaskGe: return ~(bit - 1);
-    case Special::LanemaskGt: return ~(bit | (bit - 1));
-    case Special::DynamicSharedBytes: return launch.dynamicSharedBytes;
-    case Special::NsmId: return 1;
-    default: return 0;
-  }
-}
 
 void merge(Group& into, const Group& other) {
   into.threads.add(other.threads);
@@ -69,19 +46,11 @@ BlockRunner::BlockRunner(const LaunchContext& context)
   block_.sharedComplete.resize(context.plan.arrays.size());
   block_.local.resize(size_t{threads} * 2 * run.localBytes);
 
-  for (const auto& [slot, value] : context.program.constants) block_.registers.setUniform(slot, value);
-  for (const auto& [slot, which] : context.program.specials) {
-    block_.registers.setUniform(slot, valueOf(which, context.launch, 0));
-    for (uint32_t thread = 1; thread < threads; ++thread)
-      if (const uint64_t value = valueOf(which, context.launch, thread); value != block_.registers.get(slot, thread))
-        block_.registers.set(slot, thread, value);
-  }
+  setFixedRegisters(context, 0, threads, block_.registers);
 }
 
 void BlockRunner::start(uint32_t blockNumber) {
-  const Dim3 place = context_.launch.grid.placeOf(blockNumber);
-  for (const auto& [slot, which] : context_.program.specials)
-    if (isAxisOf(which, Special::CtaidX)) block_.registers.setUniform(slot, place[axisOf(which, Special::CtaidX)]);
+  setBlockIndex(context_, blockNumber, block_.registers);
   block_.firstThread = blockNumber * context_.run.threadsPerBlock;
   block_.epoch = 0;
   block_.alive = everyone_;

@@ -40,19 +40,6 @@ T updated(const Op& op, const Arithmetic& arithmetic, T old, T operand, T replac
   return static_cast<T>(left[0]);
 }
 
-uint64_t updateAt(uint8_t* place, uint32_t bytes, const Op& op, bool isShared, uint64_t operand, uint64_t replacement) {
-  return withSize(bytes, [&]<class T>(T) {
-    auto* at = reinterpret_cast<T*>(place);
-    for (T old = racing::load(at);;) {
-      const T next = updated<T>(op, isShared ? op.inShared : op.arithmetic, old, operand, replacement);
-      if (isShared) *at = next;
-      const T found = isShared ? old : racing::swapIf(at, old, next);
-      if (found == old) return uint64_t{old};
-      old = found;
-    }
-  });
-}
-
 void setResult(void* results, Slot slot, uint32_t thread, uint64_t value) {
   if (slot.wide)
     static_cast<uint64_t*>(results)[thread] = value;
@@ -69,6 +56,19 @@ uint32_t sizeOf(const ActiveThreads& active) {
 }
 
 }  // namespace
+
+uint64_t updateAt(uint8_t* place, uint32_t bytes, const Op& op, bool isShared, uint64_t operand, uint64_t replacement) {
+  return withSize(bytes, [&]<class T>(T) {
+    auto* at = reinterpret_cast<T*>(place);
+    for (T old = racing::load(at);;) {
+      const T next = updated<T>(op, isShared ? op.inShared : op.arithmetic, old, operand, replacement);
+      if (isShared) *at = next;
+      const T found = isShared ? old : racing::swapIf(at, old, next);
+      if (found == old) return uint64_t{old};
+      old = found;
+    }
+  });
+}
 
 MemoryUnit::MemoryUnit(const LaunchContext& context, BlockState& block)
     : plan_(context.plan),

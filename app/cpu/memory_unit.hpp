@@ -4,6 +4,9 @@
 
 namespace gridlens::cpu {
 
+// Performs an atomic, and gives what the place held.
+uint64_t updateAt(uint8_t* place, uint32_t bytes, const Op& op, bool isShared, uint64_t operand, uint64_t replacement);
+
 // Checks and performs the loads, stores and atomics of one block.
 class MemoryUnit {
  public:

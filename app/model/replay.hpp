@@ -28,7 +28,7 @@ struct Touch {
 
 // A store or atomic that reached global memory.
 struct GlobalWrite {
-  Cell cell;
+  ReplayCell cell;
   uint32_t step = 0;
   int32_t site = 0;
   uint16_t thread = 0;
@@ -78,12 +78,12 @@ class Replay : public ReplayOutline {
   virtual void forEachRequest(StepRange range, const RequestVisitor& visit, const std::stop_token& stop = {}) const = 0;
 
   // The bytes of a cell of global or constant memory at this position.
-  virtual Bytes globalValue(Cell cell, uint32_t position) const = 0;
+  virtual Bytes globalValue(ReplayCell cell, uint32_t position) const = 0;
 };
 
 // A value on its way to an output cell that its thread has yet to write.
 struct PartialResult {
-  Cell cell;
+  ReplayCell cell;
   uint16_t thread = 0;
   int variable = 0;
   uint64_t bits = 0;  // Of that variable's type.

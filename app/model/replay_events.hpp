@@ -7,11 +7,11 @@
 namespace gridlens {
 
 // An element within its array.
-struct Cell {
+struct ReplayCell {
   int32_t array = -1;
   uint32_t element = 0;
   explicit operator bool() const { return array >= 0; }
-  auto operator<=>(const Cell&) const = default;
+  auto operator<=>(const ReplayCell&) const = default;
 };
 
 enum class AccessOp : uint8_t { Load, Store, Atomic };
@@ -28,7 +28,7 @@ struct ReplayAccess {
   int64_t element = 0;  // It may lie outside the array.
   int64_t offset = 0;   // In bytes from the array's start.
   uint64_t value = 0;   // The Site::bytes that were loaded or stored; after an atomic, what the cell holds.
-  Cell origin;          // The global cell of which a value in shared memory is a copy, if it is one.
+  ReplayCell origin;    // The global cell of which a value in shared memory is a copy, if it is one.
   uint32_t step = 0;
   int32_t site = 0;
   int32_t array = -1;  // -1 for a pointer into no array.
@@ -39,14 +39,14 @@ struct ReplayAccess {
   bool neverWritten = false;     // It read shared memory that nobody had written.
   bool races = false;            // With an earlier access of this block.
 
-  Cell cell() const { return refused ? Cell{} : Cell{array, static_cast<uint32_t>(element)}; }
+  ReplayCell cell() const { return refused ? ReplayCell{} : ReplayCell{array, static_cast<uint32_t>(element)}; }
   bool operator==(const ReplayAccess&) const = default;
 };
 
 // A load that fed a store. A copy has one; a computed value one for each of the thread's last 32 loads that went into
 // it. A store with none, such as of a constant, has one flight without `from`.
 struct Flight {
-  Cell from;
+  ReplayCell from;
   uint32_t store = 0;  // Index into ReplayEvents::accesses, which says where to, by whom and what.
   bool operator==(const Flight&) const = default;
 };

@@ -18,7 +18,7 @@ enum class Freshness : uint8_t {
 struct SharedCell {
   static constexpr uint32_t kNever = UINT32_MAX;
 
-  Cell origin;                    // The global cell of which it is a copy, if it is one.
+  ReplayCell origin;              // The global cell of which it is a copy, if it is one.
   uint32_t writtenAt = kNever;    // Steps.
   uint32_t firstReadAt = kNever;  // Since it was written.
   uint16_t writer = 0;
