@@ -51,7 +51,9 @@ Desktop& desktopOf(GLFWwindow* window) { return *static_cast<Desktop*>(glfwGetWi
 }  // namespace
 
 GlWindow::GlWindow(int width, int height) {
-  if (glfwInit() == GLFW_FALSE) failFromGlfw("there is no display");
+  // Trying Wayland where there is none prints errors.
+if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+if (glfwInit() == GLFW_FALSE) failFromGlfw("there is no display");
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -67,7 +69,6 @@ GlWindow::GlWindow(int width, int height) {
 GlWindow::~GlWindow() { glfwTerminate(); }
 
 Desktop::Desktop(int width, int height) {
-  place(width, height);
   setIcon(window_.handle());
 glfwSwapInterval(1);
   listen();
@@ -79,7 +80,8 @@ glfwSwapInterval(1);
   io.UserData = log_.get();
   ImGui_ImplGlfw_InitForOpenGL(window_.handle(), true);
   ImGui_ImplOpenGL3_Init("#version 330 core");
-  glfwShowWindow(window_.handle());
+  place(width, height);
+glfwShowWindow(window_.handle());
 }
 
 Desktop::~Desktop() {
