@@ -125,7 +125,8 @@ bool blameLargeBlock(const Evidence& evidence, const Fault& first, Finding& find
 void blameBounds(const Evidence& evidence, const Faults& faults, Finding& finding) {
   const Fault& first = faults.front();
   if (finding.elements.first() < 0) {
-    if (first.element < 0 && first.element >= -int64_t{evidence.array(finding.array).shape.size.x} - 1)
+    const bool onlyAtEdge = first.highestThread + 1 < reachOf(evidence.launch).count();
+    if (onlyAtEdge && first.element < 0 && first.element >= -int64_t{evidence.array(finding.array).shape.size.x} - 1)
       explain(finding, "A thread at the edge has no neighbour on that side: test for the edge first.");
     return;
   }

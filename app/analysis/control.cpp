@@ -37,6 +37,7 @@ void suggestSmallerBlock(Launch launch, Remedy& remedy) {
 
 void blameLaunch(const Launch& launch, Finding& finding) {
   if (launch.grid.count() == 0) {
+    finding.remedy.grid = {std::max(launch.grid.x, 1U), std::max(launch.grid.y, 1U), std::max(launch.grid.z, 1U)};
     blame(finding, Cause::GridRoundedDown,
           "A grid of 0 usually comes from dividing a size by a larger block, which rounds down. Round up: (size + "
           "block - 1) / block.");

@@ -149,7 +149,8 @@ Finding describeRace(const Evidence& evidence, int index) {
   finding.elements = array.raced.with(array.racedAlike);  // Where others differ, equal values are chance.
   if (array.raced.empty()) finding.severity = Severity::Warning;
   finding.title = titleOf(evidence, finding, clearest);
-  if (finding.elements.size() > 1) explain(finding, fmt::format("They are {}.", elementsText(array, finding.elements)));
+  if (const uint64_t count = finding.elements.size(); count > 1 && count < array.elements())
+    explain(finding, fmt::format("They are {}.", elementsText(array, finding.elements)));
   if (clearest == nullptr) return finding;
 
   finding.thread = clearest->other.thread;

@@ -32,7 +32,8 @@ ElementSet unwrittenElements(const ArrayTrace& array) {
 
 bool isOutput(const Evidence& evidence, int index) {
   const ArrayTrace& array = evidence.array(index);
-  return array.mayBeWritten && !array.read && evidence.sitesReaching(index, {SiteKind::Atomic}).empty();
+  return array.mayBeWritten && !array.read && array.readOutside.empty() &&
+         evidence.sitesReaching(index, {SiteKind::Atomic}).empty();
 }
 
 bool isExpected(const Evidence& evidence, const Finding& finding) {

@@ -23,11 +23,20 @@ fmt::text_style styleOf(Severity severity) {
   return fg(severity == Severity::Warning ? terminal_color::yellow : terminal_color::cyan);
 }
 
-std::string paragraph(std::string_view text) {
+// The last space that fits, but none inside a place such as "(0, 1)".
+size_t breakOf(std::string_view text) {
   constexpr size_t kWidth = 96;
+  if (text.size() <= kWidth) return text.size();
+  size_t space = text.rfind(' ', kWidth);
+  if (const size_t bracket = text.find_last_of("()", space); bracket != std::string_view::npos && text[bracket] == '(')
+    space = text.rfind(' ', bracket);
+  return std::min(space, text.size());
+}
+
+std::string paragraph(std::string_view text) {
   std::string wrapped;
   while (!text.empty()) {
-    const size_t end = text.size() <= kWidth ? text.size() : std::min(text.rfind(' ', kWidth), text.size());
+    const size_t end = breakOf(text);
     wrapped += "    " + printable(text.substr(0, end)) + "\n";
     text.remove_prefix(std::min(end + 1, text.size()));
   }
@@ -53,6 +62,7 @@ std::string findingText(const Finding& finding, const source::KernelFile& file, 
 
 std::string bufferText(const ArrayTrace& array, size_t nameWidth, bool undefined) {
   std::string use = array.read ? "read" : "not used";
+  if (!array.read && !(array.readOutside.empty() && array.writtenOutside.empty())) use = "used only out of bounds";
   if (array.written != 0) use = fmt::format("{} of {} written", array.written, array.elements());
   if (array.multipleWriters != 0) use += fmt::format(", {} by several threads", array.multipleWriters);
   if (undefined) use += "; its values may be undefined on a GPU";

@@ -16,6 +16,29 @@ std::string flawOf(const Launch& launch, const Trace& trace) {
   return {};
 }
 
+// Returns the flaw of a solution that had to be left out, if there is one.
+template <class Solution>
+std::string addExpected(const source::Setup& setup, const std::vector<Solution>& solutions,
+                        analysis::Context& context) {
+  std::string flaw;
+  for (const source::Expected& expected : setup.expected) {
+    if (!expected.launch) {
+      context.expected.push_back({expected.buffer, *expected.values, {}, expected.origin});
+      continue;
+    }
+    const Trace& solution = *std::ranges::find(solutions, expected.launch, &Solution::launch)->trace;
+    const ArrayTrace& result = solution.arrays[expected.result];
+    if (const std::string title = flawOf(*expected.launch, solution); !title.empty()) {
+      flaw = fmt::format("the expected result from {} has a fault of its own: {}", expected.origin, title);
+    } else if (result.written != 0) {
+      const auto judged =
+          result.written == result.elements() ? std::span<const uint32_t>{} : result.lowest->as<uint32_t>();
+      context.expected.push_back({expected.buffer, result.values->host(), judged, expected.origin});
+    }
+  }
+  return flaw;
+}
+
 }  // namespace
 
 std::shared_ptr<const source::Setup> Pipeline::build(const source::KernelFilePtr& file,
@@ -45,32 +68,20 @@ Report Pipeline::diagnose(const Run& run, const RunOptions& options) {
     return engine().run(run.launch(),
                         {.stop = plain.stop, .progress = plain.progress, .watches = watches, .watchedBlock = block});
   };
-
   std::string flaw;
   if (run.trace->rejections.empty() && !run.trace->stopped) {
     solve(*run.setup, plain);
-    for (const source::Expected& expected : run.setup->expected) {
-      if (!expected.launch) {
-        context.expected.push_back({expected.buffer, *expected.values, {}, expected.origin});
-        continue;
-      }
-      const Trace& solution = *std::ranges::find(solutions_, expected.launch, &Solution::launch)->trace;
-      const ArrayTrace& result = solution.arrays[expected.result];
-      if (const std::string title = flawOf(*expected.launch, solution); !title.empty()) {
-        flaw = fmt::format("the expected result from {} has a fault of its own: {}", expected.origin, title);
-      } else if (result.written != 0) {
-        const auto judged =
-            result.written == result.elements() ? std::span<const uint32_t>{} : result.lowest->as<uint32_t>();
-        context.expected.push_back({expected.buffer, result.values->host(), judged, expected.origin});
-      }
-    }
+    flaw = addExpected(*run.setup, solutions_, context);
   }
 
-  Report report{analysis::findingsOf(run.launch(), *run.trace, context),
-                analysis::undefinedArrays(run.launch(), *run.trace), !context.expected.empty()};
+  Report report{.findings = analysis::findingsOf(run.launch(), *run.trace, context),
+                .valuesChecked = !context.expected.empty()};
   // A launch that is wrong for the kernel may be wrong for its reference too, and then the findings say more.
   if (!flaw.empty() && std::ranges::count(report.findings, Severity::Error, &Finding::severity) == 0) throw Error(flaw);
-  if (analysis::isClean(report.findings)) report.untested = untestedBy(run, report.valuesChecked);
+  if (analysis::isClean(report.findings))
+    report.untested = untestedBy(run, report.valuesChecked);
+  else
+    report.undefinedArrays = analysis::undefinedArrays(run.launch(), *run.trace);
   return report;
 }
 

@@ -79,6 +79,13 @@ class Editor {
     return found;
   }
 
+  // The last term of the first index on the line at fault: `col` in `C[row * n + col]`.
+  std::string addedIndex() const {
+    const std::string_view code = text_.code(finding_.remedy.line);
+    const std::string_view index = code.substr(0, code.find(']'));
+    return std::string(trimmed(index.substr(index.find_last_of("+[") + 1)));
+  }
+
   // Expressions of the kernel's arguments and macros that have this value.
   std::vector<std::string> namesFor(uint32_t value) const {
     std::vector<const source::Parameter*> sizes;
@@ -98,6 +105,21 @@ class Editor {
     return names;
   }
 
+  // Sizes that are equal today need not be tomorrow. The buffer's own come first, and the limits of loops last.
+  std::vector<std::string> limitsFor(uint32_t value, bool isColumn) const {
+    const std::string owner = finding_.buffer.substr(0, finding_.buffer.rfind('.') + 1);
+    std::vector<std::string> names = namesFor(value);
+    std::ranges::stable_sort(names, {}, [&](const std::string& name) {
+      bool boundsLoop = false;
+      for (int line = body_.first; line <= body_.second; ++line)
+        boundsLoop =
+            boundsLoop || (findWord(text_.code(line), "for") == 0 && findWord(text_.code(line), name) != kNone);
+      const bool isStride = findWord(text_.code(finding_.remedy.line), name) != kNone;
+      return std::tuple(!name.starts_with(owner), boundsLoop, isStride != isColumn);
+    });
+    return names;
+  }
+
   using Limits = std::vector<std::pair<std::string, std::string>>;  // An index and the size that it must stay below.
 
   static std::string conditionOf(const Limits& limits, std::string_view comparison, std::string_view joint) {
@@ -111,13 +133,14 @@ class Editor {
     const Dim3 needed = *finding_.remedy.needed;
     std::vector<Limits> choices{{}};
     int after = body_.first;
+    const std::string columnIndex = addedIndex();
     for (int axis = 0; axis < 3; ++axis) {
       const auto index = indexVariable(axis);
       if (!index || (needed[axis] == 1 && run_.launch().block[axis] == 1)) continue;
       after = std::max(after, index->line);
       std::vector<Limits> longer;
       for (const Limits& limits : choices)
-        for (const std::string& size : namesFor(needed[axis])) {
+        for (const std::string& size : limitsFor(needed[axis], index->name == columnIndex)) {
           longer.push_back(limits);
           longer.back().emplace_back(index->name, size);
         }

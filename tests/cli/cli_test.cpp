@@ -1,0 +1,202 @@
+#include <gmock/gmock.h>
+#include <png.h>
+
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <reproc++/run.hpp>
+
+#include "base/error.hpp"
+#include "source/npy.hpp"
+
+namespace gridlens {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+using Arguments = std::vector<std::string>;
+
+constexpr std::string_view kUnguarded = R"(__global__ void twice(float* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = 2 * i;
+})";
+const Arguments kRagged{"--set", "n=100", "--shape", "out=100", "--block", "64"};
+const Arguments kSmallFill{"index-fill", "--set", "width=6", "--set", "height=2", "--set", "depth=1", "--block", "4,2"};
+
+Arguments operator+(Arguments one, const Arguments& other) {
+  one.insert(one.end(), other.begin(), other.end());
+  return one;
+}
+
+// Runs the real program in a folder of its own, with no display and no GPU.
+class CommandLine : public testing::Test {
+ protected:
+  CommandLine() { std::filesystem::create_directories(folder); }
+  ~CommandLine() override {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder, ignored);
+  }
+
+  int gridlens(const Arguments& arguments) {
+    const std::map<std::string, std::string> environment{
+        {"DISPLAY", ""}, {"WAYLAND_DISPLAY", ""}, {"CUDA_VISIBLE_DEVICES", ""}};
+    reproc::options options;
+    options.working_directory = folder.c_str();
+    options.env.extra = environment;
+    options.redirect.err.type = reproc::redirect::pipe;
+    out = err = "";
+    return reproc::run(Arguments{GRIDLENS_PROGRAM} + arguments, options, reproc::sink::string(out),
+                       reproc::sink::string(err))
+        .first;
+  }
+
+  void save(const std::string& name, std::string_view text) const { std::ofstream(folder / name) << text; }
+
+  std::vector<int64_t> load(const std::string& name) const {
+    const Bytes bytes = source::readNpy(folder / name, ptx::scalarType(ptx::Type::S64)).bytes;
+    std::vector<int64_t> numbers(bytes.size() / sizeof(int64_t));
+    std::memcpy(numbers.data(), bytes.data(), bytes.size());
+    return numbers;
+  }
+
+  std::filesystem::path folder =
+      testing::TempDir() + fmt::format("gridlens-{}-{}", testing::UnitTest::GetInstance()->current_test_info()->name(),
+                                       std::random_device()());
+  std::string out, err;
+};
+
+TEST_F(CommandLine, DescribesItself) {
+  EXPECT_EQ(gridlens({"--version"}), 0);
+  EXPECT_THAT(out, ContainsRegex("^gridlens [0-9]+\\.[0-9]+\\.[0-9]+\n$"));
+  EXPECT_EQ(gridlens({"--help"}), 0);
+  EXPECT_THAT(out, HasSubstr("Examples:"));
+  EXPECT_EQ(gridlens({"check", "--help"}), 0);
+  EXPECT_THAT(out, HasSubstr("--dump"));
+  EXPECT_EQ(gridlens({"list"}), 0);
+  EXPECT_THAT(out, HasSubstr("\ntranspose-tiled "));
+  EXPECT_EQ(gridlens({"doctor"}), 0);
+  EXPECT_THAT(out, ContainsRegex("GPU +not available: .+engine +CPU.+compiler +NVRTC.+interop +not available: "));
+}
+
+TEST_F(CommandLine, NamesABadOption) {
+  const std::vector<std::pair<Arguments, std::string>> cases{{{"--blok", "4"}, "--blok"},
+                                                             {{"--block", "4x4"}, "--block: '4x4'"},
+                                                             {{"--grid", "1,2,3,4"}, "--grid"},
+                                                             {{"--grid=-1"}, "--grid"},
+                                                             {{"--block", "4294967296"}, "--block"},
+                                                             {{"--set", "m"}, "NAME=VALUE"},
+                                                             {{"--set", "size=3"}, "size"},
+                                                             {{"--engine", "tpu"}, "auto, cpu, gpu"},
+                                                             {{"--engine", "gpu"}, "cannot use the GPU"},
+                                                             {{"--timeout", "nan"}, "--timeout"},
+                                                             {{"--color-by", "hue"}, "warp"},
+                                                             {{"--size", "9x9"}, "--size"},
+                                                             {{"--focus", "99"}, "no block 99"},
+                                                             {{"--skip-barrier", "1"}, "no barrier on line 1"},
+                                                             {{"--shape", "C=2xx"}, "--shape"}};
+  for (const auto& [arguments, cause] : cases) {
+    EXPECT_EQ(gridlens(Arguments{"check", "matmul"} + arguments), 2) << cause;
+    EXPECT_THAT(err, HasSubstr(cause));
+    EXPECT_EQ(out, "");
+  }
+}
+
+TEST_F(CommandLine, ReportsLikeACompiler) {
+  save("twice.cu", kUnguarded);
+  EXPECT_EQ(gridlens(Arguments{"check", "twice.cu"} + kRagged), 1);
+  EXPECT_THAT(
+      out, HasSubstr(
+               "twice.cu:3: error: 28 threads write past the end of out [out-of-bounds]\n    3 |   out[i] = 2 * i;\n"));
+  EXPECT_THAT(out, HasSubstr("if (i >= n) return;"));
+  EXPECT_THAT(out, testing::EndsWith("1 error\n"));
+  EXPECT_THAT(err, ContainsRegex("^gridlens: using the CPU: [^\n]+\n$"));
+}
+
+TEST_F(CommandLine, WithoutADisplayActsAsCheck) {
+  save("twice.cu", kUnguarded);
+  EXPECT_EQ(gridlens(Arguments{"twice.cu"} + kRagged), 1);
+  EXPECT_THAT(err, HasSubstr("no window"));
+  EXPECT_EQ(gridlens({}), 0);
+  EXPECT_THAT(out, HasSubstr("no findings"));
+}
+
+TEST_F(CommandLine, PrintsOneLineOfJson) {
+  save("twice.cu", kUnguarded);
+  EXPECT_EQ(gridlens(Arguments{"check", "--json", "twice.cu"} + kRagged), 1);
+  EXPECT_THAT(
+      out,
+      StartsWith(
+          R"({"version":1,"target":"twice.cu","engine":"cpu","launches":[{"kernel":"twice","grid":[2,1,1],"block":[64,1,1],"trace_ms":)"));
+  EXPECT_THAT(out, HasSubstr(R"({"name":"out","type":"float","shape":[100],"written":100,"multiple_writers":0,)"));
+  EXPECT_THAT(
+      out,
+      HasSubstr(
+          R"("findings":[{"kind":"out-of-bounds","severity":"error","launch":0,"space":"global","buffer":"out","file":"twice.cu","lines":[3],"elements":28,"message":"28 threads)"));
+  EXPECT_EQ(std::ranges::count(out, '\n'), 1);
+
+  for (const Arguments& failing : {Arguments{"--block", "x"}, Arguments{"--nonsense"}, Arguments{"--engine", "gpu"}}) {
+    EXPECT_EQ(gridlens(Arguments{"check", "--json", "twice.cu"} + failing), 2);
+    EXPECT_THAT(out, StartsWith(R"({"version":1,"target":"twice.cu","error":")"));
+  }
+}
+
+TEST_F(CommandLine, GivesEachTargetARowAndExitsWithTheWorst) {
+  save("broken.cu", "__global__ void broken(int* out) { out[0] = nothing; }");
+  save("racy.cu", "__global__ void racy(int* out) { *out = threadIdx.x; }");
+  EXPECT_EQ(gridlens({"check", "racy.cu", "matmul"}), 1);
+  EXPECT_EQ(gridlens({"check", "broken.cu", "racy.cu", "missing.cu", "matmul"}), 2);
+  EXPECT_THAT(out, ContainsRegex("\nbroken.cu +not checked: [^\n]+\nracy.cu +1 error[^\n]+\nmissing.cu +not checked: "
+                                 "[^\n]+\nmatmul +no findings\n$"));
+  EXPECT_THAT(err, HasSubstr("\nbroken.cu:1: error: "));
+}
+
+TEST_F(CommandLine, StopsAtTheTimeoutAndGoesOn) {
+  save("endless.cu", "__global__ void endless(volatile int* flag) { while (*flag != -1) {} }");
+  EXPECT_EQ(gridlens({"check", "endless.cu", "missing.cu", "--loop-budget", "100000000000000", "--timeout", "0.3"}), 2);
+  EXPECT_THAT(err, ContainsRegex("endless.cu passed the timeout of 0.3 s.+missing.cu"));
+}
+
+TEST_F(CommandLine, DumpsValuesAndOwners) {
+  EXPECT_EQ(gridlens(Arguments{"check", "--dump", "a/b", "--grid", "1"} + kSmallFill), 1);
+  EXPECT_THAT(load("a/b/out.owner.npy"), testing::ElementsAre(0, 1, 2, 3, -1, -1, 4, 5, 6, 7, -1, -1));
+  EXPECT_EQ(gridlens(Arguments{"check", "--dump", "a/b"} + kSmallFill), 0);
+  EXPECT_THAT(load("a/b/out.owner.npy"), testing::ElementsAre(0, 1, 2, 3, 8, 9, 4, 5, 6, 7, 12, 13));
+  EXPECT_THAT(load("a/b/out.npy"), testing::ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11));
+  EXPECT_EQ(gridlens(Arguments{"check", "--expect", "out=a/b/out.owner.npy"} + kSmallFill), 1);
+  EXPECT_THAT(out, HasSubstr("8 of the 12 elements of out are wrong"));
+}
+
+TEST_F(CommandLine, DrawsAnOwnerMapOnlyInColour) {
+  gridlens(Arguments{"check", "--grid", "1"} + kSmallFill);
+  EXPECT_THAT(out, Not(HasSubstr("\x1b")));
+  gridlens(Arguments{"check", "--grid", "1", "--color", "always"} + kSmallFill);
+  EXPECT_THAT(out, ContainsRegex("(\x1b\\[48;2;[^\n]+··[^\n]+··[^\n]+\n[^\n]*){2}unwritten"));
+}
+
+TEST_F(CommandLine, PutsABrokenConstraintAboveItsFaults) {
+  EXPECT_EQ(gridlens({"check", "matmul-tiled", "--block", "8,4"}), 1);
+  EXPECT_LT(out.find("constraint:"), out.find("error:"));
+}
+
+TEST_F(CommandLine, KeepsTheUsersTextFromDrivingTheTerminal) {
+  save("loud.cu", "__global__ void loud(int* out) { printf(\"\\033[2Jhello\\n\"); out[-1] = 0; /* \x1b[31m */ }");
+  EXPECT_EQ(gridlens({"check", "loud.cu", "--block", "1", "--grid", "1"}), 1);
+  EXPECT_THAT(out, HasSubstr("[2Jhello"));
+  EXPECT_THAT(out, Not(HasSubstr("\x1b")));
+}
+
+TEST_F(CommandLine, RendersAPictureWithoutADisplay) {
+  ASSERT_EQ(gridlens({"render", "transpose", "--size", "640x400", "--theme", "light", "-o", "out.png"}), 0) << err;
+  png_image image{.version = PNG_IMAGE_VERSION};
+  ASSERT_NE(png_image_begin_read_from_file(&image, (folder / "out.png").c_str()), 0);
+  EXPECT_EQ(std::pair(image.width, image.height), std::pair(640U, 400U));
+  png_image_free(&image);
+  EXPECT_EQ(gridlens({"render", "transpose", "-o", "out.bmp"}), 2);
+  EXPECT_THAT(err, HasSubstr(".png"));
+}
+
+}  // namespace
+}  // namespace gridlens
