@@ -156,7 +156,7 @@ class CpuEngine : public TracingEngine {
     return storage;
   }
 
-  void prepare(const Launch& launch, const Plan& plan, const RunState&) override {
+  void prepare(const Launch& launch, const Plan& plan, const RunState&, bool) override {
     program_ = decode(launch, plan, launch.kernel->code);
   }
 

@@ -174,7 +174,8 @@ uint8_t* MemoryUnit::placeFor(const Op& op, const SitePlan& site, uint32_t threa
     const ArrayState& array = run_.arrays[site.array];
     const uint64_t offset = access.address - array.address;
     if (!array.needsAll && array.lowest != nullptr && site.form.fits(array, offset)) {
-      noteOnlyStore(run_, site.array, static_cast<uint32_t>(offset) / site.form.bytes(), access.at.thread);
+      if (racing::swap(array.lowest + offset / site.form.bytes(), ~access.at.thread) != 0)
+        racing::flag(&run_.counters->arrays[site.array].storedTwice);
       ++firstStores_[site.array];
       run_.threads[access.at.thread] |= kThreadWrote;
       return array.data + offset;

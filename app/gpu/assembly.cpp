@@ -29,7 +29,70 @@ Needs needsOf(const ptx::Opcode& opcode) {
   return {};
 }
 
+constexpr size_t kNowhere = std::string_view::npos;
+
+// hooks.ptx, cut into its parts.
+struct Hooks {
+  struct Function {
+    std::string_view name;
+    std::string_view whole;  // From ".func".
+    std::string_view body;   // With its braces.
+  };
+  std::string source = compiledPart("hooks.ptx");
+  std::string variables;
+  std::vector<Function> functions;
+
+  Hooks() {
+    const std::string_view text = source;
+    for (size_t at = 0, end = 0; (end = text.find('\n', at)) != kNowhere; at = end + 1) {
+      const std::string_view line = text.substr(at, end - at);
+      if (!line.starts_with('.')) continue;
+      if (line.find(".func") == kNowhere && line.ends_with(';')) variables += fmt::format("{}\n", line);
+      if (line.find(".func") == kNowhere || !line.ends_with('(')) continue;
+      const size_t start = at + line.find(".func");
+      const size_t open = text.find("\n{", at);
+      const std::string_view name = line.substr(line.rfind(' ') + 1);
+      end = text.find("\n}", open) + 2;
+      functions.push_back(
+          {name.substr(0, name.size() - 1), text.substr(start, end - start), text.substr(open, end - open)});
+    }
+  }
+};
+
+const Hooks& hooks() {
+  static const Hooks kHooks;
+  return kHooks;
+}
+
+std::string_view between(std::string_view text, std::string_view before, std::string_view after) {
+  const size_t start = text.find(before) + before.size();
+  return text.substr(start, text.find(after, start) - start);
+}
+
 }  // namespace
+
+void Assembly::paste(std::string_view hook, const Value& result, const std::vector<Value>& arguments) {
+  const std::string_view body = std::ranges::find(hooks().functions, hook, &Hooks::Function::name)->body;
+  const std::string done = newLabel();
+  const std::string parameter = fmt::format("[{}_param_", hook);
+  for (size_t at = 0, end = 0; at < body.size(); at = end + 1) {
+    end = std::min(body.find('\n', at), body.size());
+    const std::string_view statement = body.substr(at, end - at);
+    if (statement.find(parameter) != kNowhere) {  // ld.param.u32 %r1, [hook_param_0];
+      const Value& argument = arguments.at(std::stoul(std::string(between(statement, parameter, "]"))));
+      const std::string_view type = between(statement, "ld.param.", " ");
+      line("cvt.u{}.u{} %{}, {};", type.substr(1), argument.wide ? 64 : 32, between(statement, "%", ","),
+           argument.text);
+    } else if (statement.find("[func_retval0") != kNowhere) {
+      line("mov.b{} {}, {};", result.wide ? 64 : 32, result.text, between(statement, "], ", ";"));
+    } else if (statement == "\tret;") {
+      line("bra {};", done);
+    } else if (!statement.empty()) {
+      line("{}", statement);
+    }
+  }
+  line("{}:", done);
+}
 
 void Assembly::call(std::string_view hook, const Value& result, const std::vector<Value>& arguments) {
   text_ += "{\n";
@@ -56,12 +119,31 @@ std::string moduleHeader(const ptx::Code& code) {
                      all.target);
 }
 
+std::string hooksFor(std::string_view body) {
+  std::string called;
+  const auto calls = [](std::string_view text, std::string_view name) {
+    return text.find(fmt::format("{},", name)) != kNowhere;
+  };
+  // A function goes in front of those that call it.
+  std::vector<const Hooks::Function*> order;
+  const auto include = [&](const auto& again, std::string_view text) -> void {
+    for (const Hooks::Function& function : hooks().functions) {
+      if (!calls(text, function.name) || std::ranges::count(order, &function) != 0) continue;
+      order.push_back(&function);
+      again(again, function.body);
+      called += fmt::format("{}\n", function.whole);
+    }
+  };
+  include(include, body);
+  return hooks().variables + called;
+}
+
 std::string compiledPart(std::string_view name) {
   const std::string_view whole = contentsOf(deviceCode(), name);
   std::string text(whole.substr(whole.find('\n', whole.find(".address_size"))));
-  for (const std::string_view linkage : {".visible .func", ".weak .func"})
-    for (size_t at = text.find(linkage); at != std::string::npos; at = text.find(linkage, at))
-      text.replace(at, linkage.size(), ".func");
+  // A hint that only new drivers know.
+  for (size_t at = 0; (at = text.find(".pragma \"used_bytes_mask", at)) != kNowhere;)
+    text.erase(at, text.find(';', at) + 1 - at);
   return text;
 }
 

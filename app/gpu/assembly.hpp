@@ -30,6 +30,8 @@ class Assembly {
   }
 
   void call(std::string_view hook, const Value& result, const std::vector<Value>& arguments);
+  // As `call`, but with the hook's body in place: the driver's compiler inlines nothing.
+  void paste(std::string_view hook, const Value& result, const std::vector<Value>& arguments);
   std::string newLabel() { return fmt::format("$T{}", labels_++); }
   const std::string& text() const { return text_; }
 
@@ -41,7 +43,10 @@ class Assembly {
 // The first lines of a module that holds `code`, for the oldest driver and GPU that know its instructions.
 std::string moduleHeader(const ptx::Code& code);
 
-// One of our compiled .cu files, ready to follow a header. Its functions are private, so unused ones cost nothing.
+// The variables of hooks.cu, and those of its functions that `body` calls.
+std::string hooksFor(std::string_view body);
+
+// One of our compiled .cu files, ready to follow a header.
 std::string compiledPart(std::string_view name);
 
 }  // namespace gridlens::gpu

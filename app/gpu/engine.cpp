@@ -32,7 +32,8 @@ class GpuEngine : public TracingEngine {
   }
   void finish() override { device_->finish(); }
 
-  void prepare(const Launch& launch, const Plan& plan, const RunState& state) override {
+  void prepare(const Launch& launch, const Plan& plan, const RunState& state, bool metFault) override {
+    target_.careful = metFault || state.watchCount != 0;
     const uint32_t most = device_->facts().mostSharedBytes;
     slice_ = {.grid = {launch.grid.x, launch.grid.y, launch.grid.z},
               .sharedAt = controlBytes(*launch.kernel, state.threadsPerBlock),
@@ -113,9 +114,10 @@ class GpuEngine : public TracingEngine {
 
   bool isStopped(const RunState& state) {
     device_->finish();
-    uint32_t stop = 0;
-    device_->download(std::as_writable_bytes(std::span(&stop, 1)), &state.counters->stop);
-    return stop != 0;
+    Counters counters;
+    device_->download(std::as_writable_bytes(std::span(&counters, 1)).first(offsetof(Counters, arrays)),
+                      state.counters);
+    return counters.stop != 0 || counters.needsCare != 0;
   }
 
   void countWriters(const RunState& state, size_t index, uint32_t elements) {

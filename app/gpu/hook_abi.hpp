@@ -29,6 +29,12 @@ struct Slice {
   uint32_t unused;
 };
 
+// What the rewriter knows of an array, in one word for the hooks.
+struct ArrayFacts {
+  static constexpr uint32_t kShadowed = 4, kChecksInitialised = 8, kWritable = 16, kCountsReads = 32;
+  static constexpr int kElementBytesAt = 8;  // The lowest two bits are ArrayState::granuleBits.
+};
+
 constexpr uint32_t kCountThreads = 256;
 
 }  // namespace gridlens::gpu

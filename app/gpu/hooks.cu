@@ -55,6 +55,30 @@ GRIDLENS_HOT uint32_t awaitLanes(uint32_t mask, uint32_t barriers, uint32_t& par
   return coming;
 }
 
+// The array as the launch has it, with constants in place of all that the rewriter knows.
+GRIDLENS_HOT ArrayState knownArray(int id, uint32_t facts, Home home) {
+  ArrayState array = run().arrays[id];
+  array.home = home;
+  array.granuleBits = facts & 3;
+  array.checksInitialised = (facts & ArrayFacts::kChecksInitialised) != 0;
+  array.elementBytes = facts >> ArrayFacts::kElementBytesAt;
+  return array;
+}
+
+template <class T>
+GRIDLENS_HOT T* inGlobal(T* pointer, bool exists = true) {
+  T* global = static_cast<T*>(__cvta_global_to_generic(reinterpret_cast<size_t>(pointer)));
+  if (exists) __builtin_assume(global != nullptr);
+  return exists ? global : nullptr;
+}
+
+// In place of a Recorder: only notes that there was something to record.
+struct Doubt {
+  bool raised = false;
+  GRIDLENS_HOT void uninitialised(uint32_t) { raised = true; }
+  GRIDLENS_HOT void race(uint32_t, shadow::Verdict) { raised = true; }
+};
+
 }  // namespace
 
 // Gives where to perform the access, or 0, with the thread's new flags in the top byte.
@@ -67,39 +91,77 @@ HOOK __noinline__ uint64_t gridlensAccess(uint64_t address, uint64_t value, uint
                                                          << 56;
 }
 
-// The next four do all that is needed for the usual access of their kind, or give 0 for gridlensAccess to take over.
+// The next hooks do all that is needed for a faultless access of their kind, and give 0 for any other.
+// They all take the same arguments.
+#define QUICK_HOOK(name)                                                                                      \
+  HOOK uint32_t name(uint64_t offset, uint32_t form, int id, uint32_t facts, uint64_t value, uint32_t thread, \
+                     uint32_t time, uint32_t epoch, void* near)
 
-HOOK uint32_t gridlensGlobalLoad(uint64_t offset, uint32_t form, int id) {
-  const ArrayState& array = run().arrays[id];
-  return AccessForm{form}.fits(array, offset) && !array.needsAll;
-}
+QUICK_HOOK(gridlensPlainLoad) { return AccessForm{form}.fits(run().arrays[id], offset); }
 
-HOOK uint32_t gridlensGlobalStore(uint64_t offset, uint32_t form, int id, uint32_t thread) {
-  const ArrayState& array = run().arrays[id];
-  if (!AccessForm{form}.fits(array, offset) || array.needsAll) return 0;
-  __builtin_assume(__isGlobal(array.lowest));
-  noteOnlyStore(run(), id, static_cast<uint32_t>(offset) >> (__ffs(AccessForm{form}.bytes()) - 1), thread);
+QUICK_HOOK(gridlensOnlyStore) {
+  if (!AccessForm{form}.fits(run().arrays[id], offset)) return 0;
+  if (racing::swap(inGlobal(run().arrays[id].lowest) + (static_cast<uint32_t>(offset) >> (facts & 3)), ~thread) != 0)
+    racing::flag(&inGlobal(run().counters)->arrays[id].storedTwice);
   return 1;
 }
 
-HOOK uint32_t gridlensQuietShared(uint64_t offset, uint32_t form, int id, uint64_t* shadows) {
-  const ArrayState& array = run().arrays[id];
-  const AccessForm access{form};
-  if (!access.fits(array, offset) || array.needsAll) return 0;
-  const uint32_t word = array.shadowAt + (static_cast<uint32_t>(offset) >> (__ffs(access.bytes()) - 1));
-  return (*reinterpret_cast<const uint32_t*>(shadows + word) & shadow::kWritten) != 0;
+QUICK_HOOK(gridlensTrackedGlobal) {
+  ArrayState array = knownArray(id, facts, Home::Global);
+  const Access access{0, value, {form}, 0, id, {thread, time, epoch}, inBlock()};
+  if (!access.form.fits(array, offset)) return 0;
+  array.lowest = inGlobal(array.lowest, (facts & ArrayFacts::kWritable) != 0);
+  array.highest = inGlobal(array.highest);
+  array.writes = inGlobal(array.writes);
+  array.reads = inGlobal(array.reads, (facts & ArrayFacts::kCountsReads) != 0);
+  Doubt doubt;
+  checkOrder(run(), array, access, offset, inGlobal(array.shadow, (facts & ArrayFacts::kShadowed) != 0), doubt);
+  countAccess(array, inGlobal(run().counters)->arrays[id], access, offset);
+  return !doubt.raised;
 }
 
-HOOK uint32_t gridlensNoisyShared(uint64_t offset, uint32_t form, int id, uint64_t* shadows, uint64_t value,
-                                  uint32_t time, uint32_t epoch) {
+// The two for shared memory come twice, so that the compiler knows where the shadows lie: `near` is their offset in
+// shared memory, or their address in global memory.
+GRIDLENS_HOT uint64_t* shadowsAt(void* near) {
+  return reinterpret_cast<uint64_t*>(gridlensShared + static_cast<uint32_t>(reinterpret_cast<uint64_t>(near)));
+}
+
+// Without a branch, so that the compiler can overlap the loads of a loop.
+GRIDLENS_HOT uint32_t quietShared(uint64_t offset, AccessForm form, int id, uint32_t facts, uint64_t* shadows) {
   const ArrayState& array = run().arrays[id];
-  const Access access{0, value, {form}, 0, id, {0, time, epoch}, inBlock()};
-  if (!access.form.fits(array, offset) || array.needsAll) return 0;
-  uint64_t* word = shadows + array.shadowAt + (static_cast<uint32_t>(offset) >> (__ffs(access.form.bytes()) - 1));
-  const uint64_t seen = racing::load(word);
-  const uint64_t next = shadow::afterInShared(seen, visitOf(run(), access, true), sharedFormat());
-  if (!shadow::isSound(next)) return 0;
-  return next == seen || racing::swapIf(word, seen, next) == seen;
+  const uint32_t fits = form.fits(array, offset);
+  const uint32_t word = array.shadowAt + (fits != 0 ? static_cast<uint32_t>(offset) >> (facts & 3) : 0);
+  const uint32_t excused = (facts & ArrayFacts::kChecksInitialised) != 0 ? 0 : shadow::kWritten;
+  return fits * shadow::kWritten & (*reinterpret_cast<const uint32_t*>(shadows + word) | excused);
+}
+
+GRIDLENS_HOT uint32_t trackedShared(uint64_t offset, const Access& access, uint32_t facts, uint64_t* shadows) {
+  const ArrayState array = knownArray(access.array, facts, Home::Shared);
+  if (!access.form.fits(array, offset)) return 0;
+  uint64_t* words = shadows + array.shadowAt;
+  __builtin_assume(words != nullptr);
+  Doubt doubt;
+  checkOrder(run(), array, access, offset, words, doubt);
+  return !doubt.raised;
+}
+
+QUICK_HOOK(gridlensQuietShared) { return quietShared(offset, {form}, id, facts, shadowsAt(near)); }
+QUICK_HOOK(gridlensQuietSharedSpare) {
+  return quietShared(offset, {form}, id, facts, inGlobal(static_cast<uint64_t*>(near)));
+}
+QUICK_HOOK(gridlensTrackedShared) {
+  return trackedShared(offset, {0, value, {form}, 0, id, {thread, time, epoch}, inBlock()}, facts, shadowsAt(near));
+}
+QUICK_HOOK(gridlensTrackedSharedSpare) {
+  return trackedShared(offset, {0, value, {form}, 0, id, {thread, time, epoch}, inBlock()}, facts,
+                       inGlobal(static_cast<uint64_t*>(near)));
+}
+
+QUICK_HOOK(gridlensLocal) {
+  const ArrayState array = knownArray(id, facts, Home::Local);
+  if (!AccessForm{form}.fits(array, offset)) return 0;
+  return !array.checksInitialised ||
+         checkLocal({form}, static_cast<uint8_t*>(near) + array.dataAt + offset + run().localBytes);
 }
 
 // Clears the block's shared memory and shadows, and notes where it runs. A barrier must follow.
@@ -117,7 +179,7 @@ HOOK void gridlensBegin(uint32_t block, uint32_t sharedBytes, uint64_t* shadows,
   if (hasLoops != 0) control().started = now();
   uint32_t sm;
   asm("mov.u32 %0, %%smid;" : "=r"(sm));
-  run().blocks[block] = {sm, racing::add(&run().counters->blocksStarted, 1U)};
+  inGlobal(run().blocks)[block] = {sm, racing::add(&inGlobal(run().counters)->blocksStarted, 1U)};
 }
 
 HOOK void gridlensClearLocal(uint8_t* local) {
@@ -125,9 +187,9 @@ HOOK void gridlensClearLocal(uint8_t* local) {
   for (uint32_t at = 0; at < 2 * run().localBytes; at += 16) *reinterpret_cast<uint4*>(local + at) = {};
 }
 
-HOOK void gridlensEnd(uint32_t thread, uint32_t flags, uint32_t hasWarpOps) {
-  __builtin_assume(__isGlobal(run().threads));
-  run().threads[thread] = static_cast<uint8_t>(flags & ~kGranted);
+HOOK void gridlensEnd(uint32_t thread, uint32_t flags, uint32_t doubts, uint32_t hasWarpOps) {
+  inGlobal(run().threads)[thread] = static_cast<uint8_t>(flags & ~kGranted);
+  if (doubts != 0) racing::flag(&inGlobal(run().counters)->needsCare);
   if (hasWarpOps != 0) tellWarp(kGone);
 }
 
@@ -141,6 +203,7 @@ HOOK __noinline__ void gridlensPrint(uint64_t format, uint64_t arguments, uint32
 }
 
 HOOK __noinline__ int32_t gridlensRefuel(int site, uint32_t thread, uint32_t refills) {
+  if (racing::load(&run().counters->needsCare) != 0) return kNoMoreFuel;
   return refuel(run(), site, thread, refills, now() - control().started > run().patience);
 }
 

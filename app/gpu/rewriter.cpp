@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/assembly.hpp"
+#include "ptx/flow.hpp"
 #include "ptx/print.hpp"
 
 namespace gridlens::gpu {
@@ -18,13 +19,40 @@ constexpr std::string_view kAxes = "xyz";
 
 // Our own registers. %thread is the thread's number in the launch; %time, %epoch and %barriers are its clocks;
 // %shared, %shadows and %local are generic addresses of its NearMemory, and %near is %shared within shared memory.
-constexpr std::string_view kRegisters = R"(.reg .pred %p, %granted;
+constexpr std::string_view kRegisters = R"(.reg .pred %p, %sound;
 .reg .b32 %a, %b, %c, %block, %thread, %flags, %time, %epoch, %barriers, %fuel, %refills, %party, %near;
 .reg .b32 %blockx, %blocky, %blockz, %gridx, %gridy, %gridz, %dynamic;
-.reg .b64 %w, %address, %offset, %value, %place, %shared, %shadows, %local;)";
+.reg .b64 %w, %address, %offset, %value, %place, %shared, %shadows, %shadowOffset, %local;)";
 
 std::string_view registerType(Type type) {
   return type == Type::Pred ? "pred" : ptx::nameOf(ptx::bitsType(std::max(2U, ptx::bytesOf(type))));
+}
+
+std::string fieldOf(int array, size_t offset) {
+  return fmt::format("{}+{}", kRunSymbol, offsetof(RunState, arrays) + array * sizeof(ArrayState) + offset);
+}
+
+uint32_t factsOf(const ArrayState& array) {
+  return array.granuleBits | (array.shadow != nullptr ? ArrayFacts::kShadowed : 0) |
+         (array.checksInitialised ? ArrayFacts::kChecksInitialised : 0) |
+         (array.lowest != nullptr ? ArrayFacts::kWritable : 0) |
+         (array.reads != nullptr ? ArrayFacts::kCountsReads : 0) | array.elementBytes << ArrayFacts::kElementBytesAt;
+}
+
+// The hook for a faultless access at this site; empty if every access goes to gridlensAccess.
+// The careful build uses only those that change nothing, since gridlensAccess may follow.
+std::string_view quickHookOf(const SitePlan& site, const RunState& state, Target target) {
+  if (site.array < 0) return {};
+  const ArrayState& array = state.arrays[site.array];
+  const bool isFar = array.home == Home::Global || array.home == Home::Constant;
+  if (array.home == Home::Shared && site.form.isQuiet() && site.form.bytes() == 1U << array.granuleBits)
+    return target.shadowsInShared ? "gridlensQuietShared" : "gridlensQuietSharedSpare";
+  if (isFar && array.lowest == nullptr && site.form.writes()) return {};
+  if (isFar && array.lowest == nullptr && (target.careful || !array.needsAll)) return "gridlensPlainLoad";
+  if (target.careful || array.elementBytes >> (32 - ArrayFacts::kElementBytesAt) != 0) return {};
+  if (isFar) return array.needsAll ? "gridlensTrackedGlobal" : "gridlensOnlyStore";
+  if (array.home == Home::Local) return "gridlensLocal";
+  return target.shadowsInShared ? "gridlensTrackedShared" : "gridlensTrackedSharedSpare";
 }
 
 class Rewriter {
@@ -45,11 +73,11 @@ class Rewriter {
   std::string run() {
     begin();
     for (const Instruction& instruction : kernel_.code.instructions) translate(instruction);
-    out_.line("$End:");
-    out_.call("gridlensEnd", {}, {"%thread", "%flags", hasWarpOps_});
+    out_.line("$End: selp.u32 %a, 0, 1, %sound;");
+    out_.paste("gridlensEnd", {}, {"%thread", "%flags", "%a", hasWarpOps_});
     out_.line("ret;");
 
-    std::string text = moduleHeader(kernel_.code) + compiledPart("hooks.ptx");
+    std::string text = moduleHeader(kernel_.code) + hooksFor(out_.text());
     text += fmt::format(
         "\n.visible .entry {}(.param .align 8 .b8 slice[{}], .param .align 16 .b8 arguments[{}])\n.maxntid 1024, 1, "
         "1\n{{\n{}\n",
@@ -78,13 +106,14 @@ class Rewriter {
         "%fuel, {};",
         kFuel);
     out_.line("ld.param.u32 %dynamic, [slice+{}];", offsetof(Slice, dynamicSharedBytes));
+    out_.line("mov.pred %sound, 1;");
     findNearMemory();
 
     const bool hasLoops = kernel_.has(SiteKind::Loop);
     const bool clears = hasShared_ || hasWarpOps_;
     if (clears) out_.line("mov.u32 %c, %dynamic_smem_size;");
     const Value spare = hasShared_ && !target_.shadowsInShared ? Value("%shadows", true) : Value("0", true);
-    out_.call("gridlensBegin", {}, {"%block", clears ? Value("%c") : Value(0), spare, hasLoops});
+    out_.paste("gridlensBegin", {}, {"%block", clears ? Value("%c") : Value(0), spare, hasLoops});
     if (clears || hasLoops) out_.line("bar.sync 0;");
   }
 
@@ -94,7 +123,7 @@ class Rewriter {
     out_.line("cvta.shared.u64 %w, gridlensShared; cvt.u64.u32 %offset, %a; add.u64 %shared, %w, %offset;");
     out_.line("ld.param.u32 %a, [slice+{}];", offsetof(Slice, shadowAt));
     if (target_.shadowsInShared) {
-      out_.line("cvt.u64.u32 %offset, %a; add.u64 %shadows, %w, %offset;");
+      out_.line("cvt.u64.u32 %shadowOffset, %a; add.u64 %shadows, %w, %shadowOffset;");
     } else {
       out_.line("mov.u32 %c, %ctaid.z;");
       for (const char axis : {'y', 'x'})
@@ -103,7 +132,7 @@ class Rewriter {
     }
     if (state_.localBytes == 0) return out_.line("mov.u64 %local, 0;");
     out_.line("cvta.local.u64 %local, locals;");
-    out_.call("gridlensClearLocal", {}, {{"%local", true}});
+    out_.paste("gridlensClearLocal", {}, {{"%local", true}});
   }
 
   std::string nameOf(const Operand& reg) {
@@ -184,8 +213,12 @@ class Rewriter {
   void loop(const Instruction& instruction) {
     const std::string skip = skipUnless(instruction);
     const std::string target = ptx::textOf(instruction.sources[0]);
-    out_.line("sub.s32 %fuel, %fuel, {}; setp.ge.s32 %p, %fuel, 0; @%p bra {};", kernel_.sites[instruction.site].bytes,
-              target);
+    out_.line("sub.s32 %fuel, %fuel, {};", kernel_.sites[instruction.site].bytes);
+    // An outer loop will notice what a short one has burnt. Without the test, the compiler can unroll it.
+    if (ptx::mostRoundsOf(kernel_.code, &instruction - kernel_.code.instructions.data()) <=
+        kFuel / kernel_.sites[instruction.site].bytes)
+      return out_.line("bra {};\n{}:", target, skip);
+    out_.line("setp.ge.s32 %p, %fuel, 0; @%p bra {}; @!%sound bra $End;", target);
     out_.line("add.u32 %refills, %refills, 1;");
     out_.call("gridlensRefuel", "%fuel", {instruction.site, "%thread", "%refills"});
     out_.line("setp.ge.s32 %p, %fuel, 0; @%p bra {}; bra $End;\n{}:", target, skip);
@@ -207,8 +240,8 @@ class Rewriter {
   // Barriers that are not aligned let threads come from anywhere, where __syncthreads would hang. If one counts, all
   // must.
   void barrier(const Instruction& instruction) {
-    out_.call("gridlensBeforeBarrier", {},
-              {instruction.site, "%barriers", "%time", comparesBarriers_, hasWarpOps_, syncsWarps_});
+    out_.paste("gridlensBeforeBarrier", {},
+               {instruction.site, "%barriers", "%time", comparesBarriers_, hasWarpOps_, syncsWarps_});
     if (!instruction.results.empty())
       out_.line("barrier.red.popc.u32 {}, 0, {};", nameOf(instruction.results[0]),
                 inRegisterNamed(instruction.sources[0], Type::Pred));
@@ -216,8 +249,8 @@ class Rewriter {
       out_.line("mov.pred %p, 0; barrier.red.popc.u32 %a, 0, %p;");
     else
       out_.line("barrier.sync 0;");
-    out_.call("gridlensAfterBarrier", "%time",
-              {instruction.site, "%barriers", "%thread", comparesBarriers_, syncsWarps_});
+    out_.paste("gridlensAfterBarrier", "%time",
+               {instruction.site, "%barriers", "%thread", comparesBarriers_, syncsWarps_});
     out_.line("mov.u32 %epoch, %time; add.u32 %barriers, %barriers, 1;");
   }
 
@@ -229,26 +262,12 @@ class Rewriter {
         "gridlensMeet", "%party",
         {inRegisterNamed(instruction.sources.back(), Type::B32), action, instruction.site, "%thread", "%barriers"});
     out_.line("setp.eq.u32 %p, %party, 0; @%p bra $End;");
-    if (opcode.is("syncwarp")) return out_.call("gridlensSyncWarp", "%time", {"%party", "%time"});
+    if (opcode.is("syncwarp")) return out_.paste("gridlensSyncWarp", "%time", {"%party", "%time"});
     for (size_t i = 0; i + 1 < instruction.sources.size(); ++i)
       instruction.sources[i] = inRegister(instruction.sources[i], opcode.is("vote") ? Type::Pred : opcode.type());
     instruction.sources.back() = code_.newRegister(Type::B32);
     out_.line("mov.b32 {}, %party;", nameOf(instruction.sources.back()));
     emitAsItIs(std::move(instruction));
-  }
-
-  // The hook that settles the usual case of this access; empty if there is none.
-  std::string_view quickHook(const SitePlan& site) const {
-    if (site.array < 0) return {};
-    const ArrayState& array = state_.arrays[site.array];
-    const ArrayPlan& use = plan_.uses[site.array];
-    if (array.home == Home::Local) return {};
-    if (array.home == Home::Shared) {
-      if (site.form.bytes() != use.granule) return {};
-      return site.form.isQuiet() ? "gridlensQuietShared" : "gridlensNoisyShared";
-    }
-    if (!use.mayWrite()) return site.form.writes() ? "" : "gridlensGlobalLoad";
-    return use.onlyStoresWholeElements() ? "gridlensGlobalStore" : "";
   }
 
   void perform(const Instruction& instruction, std::string_view space, std::string_view place,
@@ -259,50 +278,55 @@ class Rewriter {
     std::string operands = instruction.results.empty() ? "" : nameOf(instruction.results[0]) + ", ";
     operands += fmt::format("[{}]", place);
     for (const std::string& value : values) operands += ", " + value;
-    out_.line("{}{}{}{} {};", text.substr(0, dot), isVolatile ? ".volatile" : "", space, text.substr(dot), operands);
+    if (!instruction.results.empty())
+      out_.line("@!%p mov.b{} {}, 0;", 8 * std::max(2U, ptx::bytesOf(instruction.opcode.type())),
+                nameOf(instruction.results[0]));
+    out_.line("@%p {}{}{}{} {};", text.substr(0, dot), isVolatile ? ".volatile" : "", space, text.substr(dot),
+              operands);
   }
 
-  void accessQuickly(const Instruction& instruction, std::string_view hook, const std::vector<std::string>& values) {
-    const SitePlan& site = plan_.sites[instruction.site];
-    const size_t entry = offsetof(RunState, arrays) + site.array * sizeof(ArrayState);
-    std::vector<Value> arguments{{"%offset", true}, site.form.word, site.array};
-    if (hook == "gridlensGlobalStore") arguments.emplace_back("%thread");
-    if (hook.ends_with("Shared")) arguments.emplace_back("%shadows", true);
-    if (hook == "gridlensNoisyShared") arguments.insert(arguments.end(), {{"%value", true}, "%time", "%epoch"});
-    const bool isShared = hook.ends_with("Shared");
-    if (isShared)
-      out_.line("sub.u64 %offset, %address, {};", plan_.arrays[site.array].address);
+  // Leaves in %p whether the access is faultless.
+  void checkQuickly(const SitePlan& site, std::string_view hook) {
+    const ArrayState& array = state_.arrays[site.array];
+    if (array.home == Home::Shared || array.home == Home::Local)
+      out_.line("sub.u64 %offset, %address, {};", array.address);
     else
-      out_.line("ld.const.u64 %w, [{}+{}]; sub.u64 %offset, %address, %w;", kRunSymbol,
-                entry + offsetof(ArrayState, address));
-    out_.call(hook, "%a", arguments);
-    const std::string slow = out_.newLabel();
-    out_.line("setp.eq.u32 %p, %a, 0; @%p bra {};", slow);
-    if (isShared) {
-      out_.line("ld.const.u32 %a, [{}+{}]; add.u32 %a, %a, %near; cvt.u32.u64 %b, %offset; add.u32 %a, %a, %b;",
-                kRunSymbol, entry + offsetof(ArrayState, dataAt));
-    } else {
-      out_.line("ld.const.u64 %place, [{}+{}]; add.u64 %place, %place, %offset;", kRunSymbol,
-                entry + offsetof(ArrayState, data));
-      if (site.form.writes()) out_.line("or.b32 %flags, %flags, {};", kThreadWrote);
+      out_.line("ld.const.u64 %w, [{}]; sub.u64 %offset, %address, %w;",
+                fieldOf(site.array, offsetof(ArrayState, address)));
+    out_.paste(
+        hook, "%a",
+        {{"%offset", true},
+         site.form.word,
+         site.array,
+         factsOf(array),
+         {"%value", true},
+         "%thread",
+         "%time",
+         "%epoch",
+         {array.home == Home::Local ? "%local" : (target_.shadowsInShared ? "%shadowOffset" : "%shadows"), true}});
+    out_.line("setp.ne.u32 %p, %a, 0;");
+  }
+
+  void performQuickly(const Instruction& instruction, const std::vector<std::string>& values) {
+    const SitePlan& site = plan_.sites[instruction.site];
+    const ArrayState& array = state_.arrays[site.array];
+    if (array.home == Home::Shared) {
+      out_.line("ld.const.u32 %a, [{}]; add.u32 %a, %a, %near; cvt.u32.u64 %b, %offset; add.u32 %a, %a, %b;",
+                fieldOf(site.array, offsetof(ArrayState, dataAt)));
+      return perform(instruction, ".shared", "%a", values);
     }
-    perform(instruction, isShared ? ".shared" : ".global", isShared ? "%a" : "%place", values);
-    out_.line("bra $Done{};\n{}:", instruction.site, slow);
+    if (array.home == Home::Local) {
+      out_.line("add.u64 %place, %local, {}; add.u64 %place, %place, %offset;", array.dataAt);
+      return perform(instruction, "", "%place", values);
+    }
+    out_.line("ld.const.u64 %place, [{}]; add.u64 %place, %place, %offset;",
+              fieldOf(site.array, offsetof(ArrayState, data)));
+    if (site.form.writes()) out_.line("or.b32 %flags, %flags, {};", kThreadWrote);
+    perform(instruction, ".global", "%place", values);
   }
 
-  void access(const Instruction& instruction) {
+  void accessCarefully(const Instruction& instruction, const std::vector<std::string>& values) {
     const SitePlan& site = plan_.sites[instruction.site];
-    const uint32_t bytes = site.form.bytes();
-    out_.line("add.s64 %address, {}, {};", inRegisterNamed(instruction.sources[0], Type::B64), instruction.offset);
-    std::vector<std::string> values;
-    for (size_t i = 1; i < instruction.sources.size(); ++i)
-      values.push_back(inRegisterNamed(instruction.sources[i], ptx::bitsType(bytes)));
-    if (instruction.opcode.is("st"))
-      out_.line("cvt.u64.u{} %value, {};", 8 * bytes, values[0]);
-    else
-      out_.line("mov.u64 %value, 0;");
-
-    if (const std::string_view hook = quickHook(site); !hook.empty()) accessQuickly(instruction, hook, values);
     out_.call("gridlensAccess", {"%place", true},
               {{"%address", true},
                {"%value", true},
@@ -318,11 +342,37 @@ class Rewriter {
     out_.line(
         "shr.u64 %w, %place, 56; cvt.u32.u64 %a, %w; or.b32 %flags, %flags, %a; and.b64 %place, %place, "
         "0xffffffffffffff;");
-    if (!instruction.results.empty())
-      out_.line("mov.b{} {}, 0;", 8 * std::max(2U, bytes), nameOf(instruction.results[0]));
-    out_.line("setp.lt.u32 %p, %a, {}; @%p bra $Done{};", kGranted, instruction.site);
+    out_.line("setp.ge.u32 %p, %a, {};", kGranted);
     perform(instruction, "", "%place", values);
-    out_.line("$Done{}:", instruction.site);
+  }
+
+  void access(const Instruction& instruction) {
+    const SitePlan& site = plan_.sites[instruction.site];
+    const uint32_t bytes = site.form.bytes();
+    out_.line("add.s64 %address, {}, {};", inRegisterNamed(instruction.sources[0], Type::B64), instruction.offset);
+    std::vector<std::string> values;
+    for (size_t i = 1; i < instruction.sources.size(); ++i)
+      values.push_back(inRegisterNamed(instruction.sources[i], ptx::bitsType(bytes)));
+    if (instruction.opcode.is("st"))
+      out_.line("cvt.u64.u{} %value, {};", 8 * bytes, values[0]);
+    else
+      out_.line("mov.u64 %value, 0;");
+
+    const std::string_view hook = quickHookOf(site, state_, target_);
+    if (hook.empty()) return accessCarefully(instruction, values);
+    checkQuickly(site, hook);
+    if (!target_.careful) {
+      out_.line("and.pred %sound, %sound, %p;");
+      return performQuickly(instruction, values);
+    }
+    const std::string slow = out_.newLabel();
+    const std::string done = out_.newLabel();
+    out_.line("ld.const.u8 %a, [{}]; setp.eq.and.u32 %p, %a, 0, %p; @!%p bra {};",
+              fieldOf(site.array, offsetof(ArrayState, needsAll)), slow);
+    performQuickly(instruction, values);
+    out_.line("bra {};\n{}:", done, slow);
+    accessCarefully(instruction, values);
+    out_.line("{}:", done);
   }
 
   const ptx::Kernel& kernel_;
@@ -347,14 +397,13 @@ std::string rewrite(const ptx::Kernel& kernel, const Plan& plan, const RunState&
 }
 
 std::vector<uint64_t> fingerprintOf(const Plan& plan, const RunState& state, Target target) {
-  std::vector<uint64_t> print{target.shadowsInShared ? 1U : 0U, state.localBytes};
+  std::vector<uint64_t> print{target.shadowsInShared ? 1U : 0U, target.careful ? 1U : 0U};
   for (const int array : plan.arrayOfVariable) print.push_back(plan.arrays[array].address);
   for (const SitePlan& site : plan.sites) {
     print.push_back(uint64_t{site.form.word} << 32 | uint64_t(site.array + 1) << 1 | (site.skipped ? 1 : 0));
-    if (site.array < 0) continue;
-    const ArrayPlan& use = plan.uses[site.array];
-    print.push_back(use.granule << 8 | static_cast<uint32_t>(state.arrays[site.array].home) << 2 |
-                    (use.mayWrite() ? 2 : 0) | (use.onlyStoresWholeElements() ? 1 : 0));
+    const std::string_view hook = quickHookOf(site, state, target);
+    print.push_back(std::hash<std::string_view>()(hook));
+    if (!hook.empty() && hook != "gridlensPlainLoad") print.push_back(factsOf(state.arrays[site.array]));
   }
   return print;
 }

@@ -11,10 +11,12 @@ constexpr const char* kTracedKernel = "gridlensTraced";
 constexpr const char* kRunSymbol = "gridlensRun";
 constexpr const char* kCountKernel = "gridlensCountWriters";
 
-// What the rewritten code depends on, beside the kernel and the plan.
+// Which build of the kernel is wanted.
 struct Target {
   bool shadowsInShared = true;
-  bool operator==(const Target&) const = default;
+  // The hopeful build makes every check but records nothing: at a fault it sets Counters::needsCare, and the launch
+  // is run again with the careful one. Without the code that records, it compiles and runs several times faster.
+  bool careful = false;
 };
 
 // A module whose kernel takes a Slice and then the launch's arguments, and calls a hook for everything that is checked.

@@ -29,7 +29,7 @@ struct AccessForm {
   // Offsets from 0 up to this one, itself left out, are within bounds.
   GRIDLENS_RULE uint32_t limitIn(const ArrayState& array) const { return array.bytes & ~(bytes() - 1); }
   GRIDLENS_RULE bool fits(const ArrayState& array, uint64_t offset) const {
-    return offset < limitIn(array) && isAligned(offset);
+    return (int{offset < limitIn(array)} & int{isAligned(offset)}) != 0;  // No branch.
   }
 };
 
@@ -57,7 +57,7 @@ struct Outcome {
 
 GRIDLENS_RULE constexpr shadow::Format sharedFormat() { return shadow::formatFor(10, true); }
 
-GRIDLENS_HOT int64_t elementAt(const ArrayState& array, int64_t offset) {
+GRIDLENS_COLD int64_t elementAt(const ArrayState& array, int64_t offset) {
   const int64_t size = array.elementBytes;
   if (offset >> 32 == 0) return static_cast<uint32_t>(offset) / array.elementBytes;  // Far quicker on a GPU.
   return (offset < 0 ? offset - size + 1 : offset) / size;
@@ -72,29 +72,37 @@ GRIDLENS_HOT shadow::Visit visitOf(const RunState& run, const Access& access, bo
 }
 
 // Gives the word as it was, and leaves it in `now` as it is.
-GRIDLENS_HOT uint64_t visitShadow(uint64_t* word, const shadow::Visit& visit, shadow::Format format, uint64_t& now) {
+GRIDLENS_HOT uint64_t visitShadow(uint64_t* word, const shadow::Visit& visit, shadow::Format format, bool isShared,
+                                  uint64_t& now) {
   for (uint64_t seen = racing::load(word);;) {
-    now = shadow::after(seen, visit, format);
+    now = isShared ? shadow::afterInShared(seen, visit, format) : shadow::after(seen, visit, format);
     const uint64_t found = now == seen ? seen : racing::swapIf(word, seen, now);
     if (found == seen) return seen;
     seen = found;
   }
 }
 
-GRIDLENS_HOT void recordUninitialised(const RunState& run, int id, const Access& access, uint32_t offset) {
-  const int64_t element = elementAt(run.arrays[id], offset);
-  recordMark(run, id, Mark::ReadUninitialised, element);
-  recordFault(run, FaultKind::UninitializedRead, access.site, access.at.thread, id, element, offset);
-}
+// Records what the checks below find in one access.
+struct Recorder {
+  const RunState& run;
+  int id;
+  const Access& access;
 
-GRIDLENS_HOT void recordRace(const RunState& run, int id, const Access& access, uint32_t offset,
-                             shadow::Verdict verdict) {
-  const ArrayState& array = run.arrays[id];
-  const int64_t last = elementAt(array, offset + (1U << array.granuleBits) - 1);
-  for (int64_t element = elementAt(array, offset); element <= last; ++element)
-    recordMark(run, id, verdict == shadow::Verdict::Race ? Mark::Raced : Mark::RacedAlike, element);
-  recordFault(run, FaultKind::Race, -1, access.at.thread - access.inBlock, id);
-}
+  GRIDLENS_HOT void uninitialised(uint32_t offset) const {
+    const int64_t element = elementAt(run.arrays[id], offset);
+    recordMark(run, id, Mark::ReadUninitialised, element);
+    recordFault(run, FaultKind::UninitializedRead, access.site, access.at.thread, id, element, offset);
+  }
+
+  GRIDLENS_HOT void race(uint32_t offset, shadow::Verdict verdict) const {
+    const ArrayState& array = run.arrays[id];
+    const int64_t last = elementAt(array, offset + (1U << array.granuleBits) - 1);
+    GRIDLENS_ROLLED
+    for (int64_t element = elementAt(array, offset); element <= last; ++element)
+      recordMark(run, id, verdict == shadow::Verdict::Race ? Mark::Raced : Mark::RacedAlike, element);
+    recordFault(run, FaultKind::Race, -1, access.at.thread - access.inBlock, id);
+  }
+};
 
 GRIDLENS_HOT bool startsInitialised(const ArrayState& array, uint32_t offset) {
   if (array.initialisedBits == nullptr) return false;
@@ -103,35 +111,37 @@ GRIDLENS_HOT bool startsInitialised(const ArrayState& array, uint32_t offset) {
 }
 
 // Races and reads of what was never written, in global or shared memory. `words` is null where nothing can race.
-GRIDLENS_HOT void checkOrder(const RunState& run, int id, const Access& access, uint32_t offset, uint64_t* words) {
-  const ArrayState& array = run.arrays[id];
+template <class Report>
+GRIDLENS_HOT void checkOrder(const RunState& run, const ArrayState& array, const Access& access, uint32_t offset,
+                             uint64_t* words, Report& report) {
   const bool isShared = array.home == Home::Shared;
   const shadow::Format format = isShared ? sharedFormat() : run.globalFormat;
   const uint32_t step = 1U << array.granuleBits;
   shadow::Visit visit = visitOf(run, access, isShared);
-  if (uint64_t{visit.at.time} >> (64 - format.timeAt) != 0) racing::flag(&run.counters->clockFull);
+  if (!isShared && uint64_t{visit.at.time} >> (64 - format.timeAt) != 0) racing::flag(&run.counters->clockFull);
+  GRIDLENS_ROLLED
   for (uint32_t part = 0; part < access.form.bytes(); part += step) {
     uint64_t before = 0;
     if (words != nullptr) {
       uint64_t* word = words + ((offset + part) >> array.granuleBits);
       uint64_t now = 0;
       visit.value = access.value >> (8 * part) << (64 - 8 * step) >> (64 - 8 * step);
-      before = isShared && access.form.isQuiet() ? racing::load(word) : visitShadow(word, visit, format, now);
+      before = isShared && access.form.isQuiet() ? racing::load(word) : visitShadow(word, visit, format, isShared, now);
       const shadow::Verdict verdict = shadow::verdictOf(now);
-      if (verdict != shadow::Verdict::Clean && now != before) recordRace(run, id, access, offset + part, verdict);
+      if (verdict != shadow::Verdict::Clean && now != before) report.race(offset + part, verdict);
     }
     if (array.checksInitialised && access.form.reads() && (before & shadow::kWritten) == 0 &&
         !startsInitialised(array, offset + part))
-      recordUninitialised(run, id, access, offset + part);
+      report.uninitialised(offset + part);
   }
 }
 
-GRIDLENS_HOT void countAccess(const RunState& run, int id, const Access& access, uint32_t offset) {
-  const ArrayState& array = run.arrays[id];
+GRIDLENS_HOT void countAccess(const ArrayState& array, ArrayCounters& counters, const Access& access, uint32_t offset) {
   const bool counts = access.form.reads() && array.reads != nullptr;
-  if (!access.form.writes()) racing::flag(&run.counters->arrays[id].read);
+  if (!access.form.writes() && array.lowest != nullptr) racing::flag(&counters.read);
   if (!access.form.writes() && !counts) return;
   const uint32_t last = (offset + access.form.bytes() - 1) / array.elementBytes;
+  GRIDLENS_ROLLED
   for (uint32_t element = offset / array.elementBytes; element <= last; ++element) {
     // The parts of one vector count once for an element.
     const bool continues = access.form.partOffset() != 0 && element * array.elementBytes < offset;
@@ -143,21 +153,19 @@ GRIDLENS_HOT void countAccess(const RunState& run, int id, const Access& access,
   }
 }
 
-// A store within bounds to an array that does not need all checks.
-GRIDLENS_HOT void noteOnlyStore(const RunState& run, int id, uint32_t element, uint32_t thread) {
-  if (racing::swap(run.arrays[id].lowest + element, ~thread) != 0) racing::flag(&run.counters->arrays[id].storedTwice);
-}
-
-GRIDLENS_HOT void checkLocal(const RunState& run, int id, const Access& access, uint32_t offset, uint8_t* written) {
+// False for a read of bytes that were never written.
+GRIDLENS_HOT bool checkLocal(AccessForm form, uint8_t* written) {
   bool whole = true;
-  for (uint32_t i = 0; i < access.form.bytes(); ++i) {
+  GRIDLENS_ROLLED
+  for (uint32_t i = 0; i < form.bytes(); ++i) {
     whole = whole && written[i] != 0;
-    if (access.form.writes()) written[i] = 1;
+    if (form.writes()) written[i] = 1;
   }
-  if (!whole && access.form.reads()) recordUninitialised(run, id, access, offset);
+  return whole || !form.reads();
 }
 
 GRIDLENS_HOT void watchAccess(const RunState& run, int id, const Access& access, int64_t offset) {
+  GRIDLENS_ROLLED
   for (uint32_t index = 0; index < run.watchCount; ++index) {
     const Watch& watch = run.watches[index];
     const int64_t size = run.arrays[id].elementBytes;
@@ -180,9 +188,11 @@ GRIDLENS_HOT Outcome refuseAccess(const RunState& run, int id, const Access& acc
   const auto offset = static_cast<int64_t>(access.address - (id < 0 ? 0 : run.arrays[id].address));
   const int64_t element = id < 0 ? 0 : elementAt(run.arrays[id], offset);
   recordFault(run, kind, access.site, access.at.thread, id, element, offset);
-  if (kind == FaultKind::OutOfBounds)
-    for (int64_t each = element; each <= elementAt(run.arrays[id], offset + access.form.bytes() - 1); ++each)
-      recordMark(run, id, access.form.writes() ? Mark::WrittenOutside : Mark::ReadOutside, each);
+  const int64_t last =
+      kind == FaultKind::OutOfBounds ? elementAt(run.arrays[id], offset + access.form.bytes() - 1) : -1;
+  GRIDLENS_ROLLED
+  for (int64_t each = kind == FaultKind::OutOfBounds ? element : 0; each <= last; ++each)
+    recordMark(run, id, access.form.writes() ? Mark::WrittenOutside : Mark::ReadOutside, each);
   return {nullptr, access.form.writes() ? uint32_t{kThreadWroteOutside} : uint32_t{kThreadReadOutside}};
 }
 
@@ -199,18 +209,19 @@ GRIDLENS_HOT Outcome checkAccess(const RunState& run, const Access& access, cons
   if (!form.fits(array, farOffset)) return refuseAccess(run, id, access, FaultKind::OutOfBounds);
 
   const auto offset = static_cast<uint32_t>(farOffset);
+  Recorder recorder{run, id, access};
   if (array.home == Home::Local) {
     uint8_t* place = memory.local + array.dataAt + offset;
-    if (array.checksInitialised) checkLocal(run, id, access, offset, place + run.localBytes);
+    if (array.checksInitialised && !checkLocal(form, place + run.localBytes)) recorder.uninitialised(offset);
     return {place, 0};
   }
   const bool isShared = array.home == Home::Shared;
   if (!isShared && form.writes() && array.writes == nullptr)
     return refuseAccess(run, id, access, FaultKind::InvalidPointer);
   uint64_t* words = isShared ? memory.sharedShadow + array.shadowAt : array.shadow;
-  if (words != nullptr || array.checksInitialised) checkOrder(run, id, access, offset, words);
+  if (words != nullptr || array.checksInitialised) checkOrder(run, array, access, offset, words, recorder);
   if (isShared) return {memory.shared + array.dataAt + offset, 0};
-  countAccess(run, id, access, offset);
+  countAccess(array, run.counters->arrays[id], access, offset);
   return {array.data + offset, form.writes() ? uint32_t{kThreadWrote} : 0};
 }
 
@@ -226,6 +237,7 @@ GRIDLENS_HOT void recordPrint(const RunState& run, Moment at, uint64_t format, u
   if (id < 0 || run.arrays[id].home != Home::Local) return;
   const ArrayState& array = run.arrays[id];
   const uint64_t offset = arguments - array.address;
+  GRIDLENS_ROLLED
   for (uint32_t i = 0; i < kPrintBytes && offset < array.bytes && offset + i < array.bytes; ++i)
     record.arguments[i] = local[array.dataAt + offset + i];
 }

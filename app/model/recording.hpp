@@ -8,8 +8,10 @@
 #ifdef __CUDACC__
 #define GRIDLENS_HOT __device__ __forceinline__
 #define GRIDLENS_COLD inline __device__ __noinline__
+#define GRIDLENS_ROLLED _Pragma("unroll 1")  // The driver compiles this for every kernel, so keep it short.
 #else
 #include <atomic>
+#define GRIDLENS_ROLLED
 #define GRIDLENS_HOT inline
 #define GRIDLENS_COLD inline
 #endif
@@ -94,6 +96,7 @@ GRIDLENS_HOT uint64_t biased(int64_t element) {
 template <class Slot>
 GRIDLENS_HOT Slot* slotFor(Slot* slots, uint32_t count, uint64_t key) {
   auto at = static_cast<uint32_t>(key * 0x9e3779b97f4a7c15ULL >> 32);
+  GRIDLENS_ROLLED
   for (uint32_t probe = 1; probe <= 64; at += probe++) {
     Slot* slot = slots + (at & (count - 1));
     uint64_t seen = racing::load(&slot->key);

@@ -92,6 +92,7 @@ struct Counters {
   uint32_t stop;       // All threads are to end.
   uint32_t stopped;    // …because of an endless loop.
   uint32_t overdrawn;  // 1 + the first thread to pass its loop budget.
+  uint32_t needsCare;  // The GPU's hopeful build met something to record, and the launch must run again.
   uint32_t hasFaults;
   uint32_t hasMarks;
   uint32_t marksFull;

@@ -11,6 +11,8 @@
 namespace gridlens {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 constexpr uint32_t kFirstMarkSlots = 1U << 13;
 constexpr uint32_t kMostMarkSlots = 1U << 25;
 constexpr uint64_t kMaxLocalBytes = uint64_t{64} * 1024;
@@ -58,7 +60,7 @@ class Attempt {
     std::ranges::copy(options.watches, state_->watches);
   }
 
-  const RunState& state() const { return *state_; }
+  Clock::duration preparing() const { return preparing_; }
 
   void placeBuffers() {
     trace_ = {.engine = engine_.kind()};
@@ -88,6 +90,9 @@ class Attempt {
     trace_.threads = zeros(state_->threads, launch_.grid.count() * launch_.block.count());
     trace_.blocks = zeros(state_->blocks, engine_.kind() == EngineKind::Gpu ? launch_.grid.count() : 0);
 
+    const auto start = Clock::now();
+    engine_.prepare(launch_, plan_, *state_, metFault_);
+    preparing_ += Clock::now() - start;
     engine_.execute(launch_, plan_, *state_, options_);
     if (options_.stop.stop_requested()) throw Cancelled();
     const auto counters = records.counters->at<Counters>(0);
@@ -118,7 +123,7 @@ class Attempt {
     array.needsAll = std::ranges::count(options_.watches, index, &Watch::array) != 0;
     if (!isFar(array)) return;
     const uint64_t elements = traced.elements();
-    const bool single = use.onlyStoresWholeElements() && !array.needsAll && !storedTwice_[index];
+    const bool single = !metFault_ && use.onlyStoresWholeElements() && !array.needsAll && !storedTwice_[index];
     const bool counted = use.mayWrite() && !single;
     const bool onlyAtomics = !use.mayLoad && !use.mayStore && !(use.mayExchange && array.checksInitialised);
     const bool readsCounted = options_.countReads && (use.mayLoad || use.mayAtomic);
@@ -132,6 +137,7 @@ class Attempt {
 
   // True if there is more room now.
   bool makeRoom(const Counters& counters) {
+    if (counters.needsCare != 0) return metFault_ = true;
     if (counters.stopped != 0 && counters.stop != 0) return false;
     bool grown = false;
     for (size_t index = 0; index < storedTwice_.size(); ++index)
@@ -153,6 +159,8 @@ class Attempt {
   std::vector<bool> storedTwice_;
   std::vector<StoragePtr> kept_;
   Trace trace_;
+  bool metFault_ = false;
+  Clock::duration preparing_{};
 };
 
 }  // namespace
@@ -214,14 +222,13 @@ Trace TracingEngine::run(const Launch& launch, const RunOptions& options) {
   if (rejections.empty()) requireWithinOurLimits(launch);
   const Plan plan = planOf(launch);
   Attempt attempt(*this, launch, plan, options);
-  if (rejections.empty()) prepare(launch, plan, attempt.state());
   attempt.placeBuffers();
   finish();
 
-  const auto start = std::chrono::steady_clock::now();
+  const auto start = Clock::now();
   while (rejections.empty() && !attempt.run()) attempt.placeBuffers();
   Trace trace = attempt.take();
-  trace.milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  trace.milliseconds = std::chrono::duration<double, std::milli>(Clock::now() - start - attempt.preparing()).count();
   trace.rejections = std::move(rejections);
   for (const SitePlan& site : plan.sites) trace.arraysOfSite.push_back(site.arrays);
   return trace;

@@ -31,6 +31,10 @@ void forEachInput(AnyInstruction& instruction, Visit visit) {
 // For each register, whether some path reads it before anything has set it.
 std::vector<bool> mayBeUnset(const Code& code);
 
+// For the jump at `backEdge` of an innermost loop that counts from one constant up to another, how often it can be
+// taken each time the loop is entered. UINT32_MAX for any other loop.
+uint32_t mostRoundsOf(const Code& code, size_t backEdge);
+
 // How each register is set and used.
 struct RegisterUse {
   int definitions = 0;

@@ -83,6 +83,12 @@ class Lowering {
       requireCounts(1, 1);
       return emit({"mov.b64", instruction.results, instruction.sources});
     }
+    if (name == "cvt" && instruction.results.size() == 1 && bytesOf(opcode.type()) < 8 &&
+        code_.bytesOf(instruction.results[0]) == 8) {
+      const Operand narrow = code_.newRegister(Type::B32);
+      emit({opcode, {narrow}, instruction.sources});
+      return emit({isSigned(opcode.type()) ? "cvt.s64.s32" : "cvt.u64.u32", instruction.results, {narrow}});
+    }
     if (name == "print") instruction.site = site(SiteKind::Print);
     if (name == "bra") instruction.opcode = "bra";
     if (opcode.isPure() || opcode.usesCarry()) {
