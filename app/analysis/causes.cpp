@@ -93,7 +93,7 @@ bool blameAxis(const Launch& launch, Finding& finding, UnreadAxis unread) {
     if (readsIndex(*launch.kernel, {0, each.ofGrid})) folded.x *= extent;
   }
   return blame(finding, Cause::AxisNeverRead,
-               fmt::format("The {0} has {1} {2} along {3}, but the kernel never reads {4}.{3}, so all {1} do the "
+               fmt::format("The {0} has {1} {2} along {3}, but the kernel never reads {4}.{3}, so they all do the "
                            "same work.",
                            unread.ofGrid ? "grid" : "block", size[unread.axis], unread.ofGrid ? "blocks" : "threads",
                            kAxes[unread.axis], unread.ofGrid ? "blockIdx" : "threadIdx"));

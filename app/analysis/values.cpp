@@ -111,7 +111,8 @@ Finding describeWrong(const Evidence& evidence, const Expected& expected, Elemen
                                finding.thread ? threadText(evidence.launch, *finding.thread) : "no thread",
                                valueText(array.type, &array.values->host()[offset]), expected.origin,
                                valueText(array.type, &expected.values[offset])));
-  if (count > 1) explain(finding, fmt::format("The wrong ones are {}.", elementsText(array, finding.elements)));
+  if (count > 1 && count < array.elements())
+    explain(finding, fmt::format("The wrong ones are {}.", elementsText(array, finding.elements)));
 
   if (doubtfulArrays(evidence.launch, evidence.trace, Doubt::OnHardware)[expected.array])
     blame(finding, Cause::OtherFault, "They may rest on reads that were refused and gave 0 here.");

@@ -39,6 +39,15 @@ std::string addExpected(const source::Setup& setup, const std::vector<Solution>&
   return flaw;
 }
 
+// A look into block 0 needs no other block, unless the kernel could tell that they are gone.
+Launch firstBlockOf(Launch launch) {
+  using enum ptx::Special;
+  if (!launch.kernel->reads(NctaidX) && !launch.kernel->reads(NctaidY) && !launch.kernel->reads(NctaidZ) &&
+      !launch.kernel->has(ptx::SiteKind::Atomic) && !launch.kernel->has(ptx::SiteKind::Fence))
+    launch.grid = {1, 1, 1};
+  return launch;
+}
+
 }  // namespace
 
 std::shared_ptr<const source::Setup> Pipeline::build(const source::KernelFilePtr& file,
@@ -65,7 +74,7 @@ Report Pipeline::diagnose(const Run& run, const RunOptions& options) {
   const RunOptions plain{.stop = options.stop, .progress = options.progress};
   analysis::Context context;
   context.rerun = [&](const std::vector<Watch>& watches, std::optional<uint32_t> block) {
-    return engine().run(run.launch(),
+    return engine().run(block == 0U ? firstBlockOf(run.launch()) : run.launch(),
                         {.stop = plain.stop, .progress = plain.progress, .watches = watches, .watchedBlock = block});
   };
   std::string flaw;
