@@ -10,6 +10,7 @@ render::Content contentOf(const pipeline::Run& run, const pipeline::Report* repo
     content.placements.push_back({hint.buffer, side, hint.of});
   }
   if (report != nullptr) content.markings = render::markingsOf(report->findings);
+  if (report != nullptr) content.undefinedArrays = report->undefinedArrays;
   return content;
 }
 
