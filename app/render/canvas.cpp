@@ -163,7 +163,9 @@ void Canvas::State::drawStage(ImGuiPainter& painter, View& view, Rect area, cons
   const Theme& theme = tools.theme;
   if (!loader.busy()) navigation.reveal(*stage, view);
   const auto panels = panelsInView(*stage, view);
-  const auto marks = markLegend(panels, theme.colors);
+  auto marks = markLegend(panels, theme.colors);
+  if (std::ranges::count(panels, view.enlarged, &Panel::key) != 0)
+    marks.push_back({.before = "Click its name to see all buffers."});
   Rect sheets = area;
   // The colours have a line of their own, since their words change with the zoom and the layout must not.
   const float colorsHeight = legendHeight(painter, {{}}, area.width());
@@ -180,14 +182,15 @@ void Canvas::State::drawStage(ImGuiPainter& painter, View& view, Rect area, cons
   for (const PlacedPanel& placed : board.panels) drawSheet(painter, placed, view, tools);
   for (const PlacedPanel& placed : board.panels) drawLabels(painter, placed, view, theme);
   if (const PlacedPanel* main = board.mainPanel(); view.showLegend && main != nullptr) {
-    const Rect legend{area.left, sheets.bottom, area.right, area.bottom};
-    drawLegend(painter, marks, legend);
+    drawLegend(painter, marks, {area.left, sheets.bottom, area.right, area.bottom});
     drawLegend(painter, colorLegend(*stage, loader.mode(), main->paint.coloring),
-               {legend.left, legend.bottom - colorsHeight, legend.right, legend.bottom});
+               {area.left, area.bottom - colorsHeight, area.right, area.bottom});
   }
   drawSpotlight(painter, board.refreshed(view.selection), theme.colors.text, !lit);
   drawSpotlight(painter, lit, theme.colors.text, true);
-  if (hit) showTooltip(describe(*stage, hit->placed->panel(), hit->placed->paint, hit->element), theme);
+  if (hit)
+    showTooltip(describe(*stage, hit->placed->panel(), hit->placed->paint, hit->element), theme,
+                hovered.cell.has_value());
 }
 
 Canvas::Canvas(DeviceUpload upload) : state_(std::make_unique<State>(std::move(upload))) {}

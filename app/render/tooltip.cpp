@@ -78,8 +78,19 @@ Lines describe(const Stage& stage, const Panel& panel, const Paint& paint, int64
   return lines;
 }
 
-void showTooltip(const Lines& lines, const Theme& theme) {
-  if (!ImGui::BeginTooltip()) return;
+void showTooltip(const Lines& lines, const Theme& theme, bool toTheLeft) {
+  constexpr float kUsualWidth = 400;
+  const ImVec2 mouse = ImGui::GetMousePos();
+  if (toTheLeft && mouse.x > kUsualWidth * theme.scale) {
+    const bool above = mouse.y > ImGui::GetIO().DisplaySize.y * 0.6F;
+    const float gap = 16 * theme.scale;
+    ImGui::SetNextWindowPos({mouse.x - gap, mouse.y + (above ? -gap : gap)}, ImGuiCond_Always,
+                            {1, above ? 1.0F : 0.0F});
+  }
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, ImGui::GetStyle().PopupRounding);
+  const bool isOpen = ImGui::BeginTooltip();
+  ImGui::PopStyleVar();
+  if (!isOpen) return;
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {7 * theme.scale, 4 * theme.scale});
   for (const TooltipLine& line : lines) {
     const bool isAside = line.role == Role::Aside;

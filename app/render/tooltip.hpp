@@ -15,6 +15,7 @@ struct TooltipLine {
 // What there is to say about an element of a panel.
 std::vector<TooltipLine> describe(const Stage& stage, const Panel& panel, const Paint& paint, int64_t element);
 
-void showTooltip(const std::vector<TooltipLine>& lines, const Theme& theme);
+// `toTheLeft` keeps it off what is lit up on the right, if there is room.
+void showTooltip(const std::vector<TooltipLine>& lines, const Theme& theme, bool toTheLeft = false);
 
 }  // namespace gridlens::render
