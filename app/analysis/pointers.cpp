@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "analysis/checks.hpp"
@@ -25,7 +26,8 @@ std::optional<PointerArgument> strayArgumentNear(const Launch& launch, uint64_t 
       if (!part.pointee || parameter.offset + part.offset + sizeof pointer > launch.arguments.size()) continue;
       std::memcpy(&pointer, launch.arguments.data() + parameter.offset + part.offset, sizeof pointer);
       const uint64_t distance = address - pointer;
-      if (windowOf(pointer) != kWindows || distance >= nearestDistance) continue;
+      const auto holdsIt = [&](const Buffer& buffer) { return buffer.window == windowOf(pointer); };
+      if (std::ranges::any_of(launch.buffers, holdsIt) || distance >= nearestDistance) continue;
       nearest = {parameter.name + part.name, pointer};
       nearestDistance = distance;
     }

@@ -1,0 +1,73 @@
+#include "program/allocation.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace gridlens::program {
+namespace {
+
+constexpr uint32_t kPoison = 0xFFB7C5D9;  // Not a number as a float, or as half of a double.
+
+}  // namespace
+
+// A mapping has whole pages, so the last word is whole too.
+void Allocation::share(std::shared_ptr<std::byte> mapping) {
+  mapping_ = std::move(mapping);
+  std::fill_n(reinterpret_cast<uint32_t*>(mapping_.get()), (bytes + 3) / 4, kPoison);
+}
+
+void Allocation::noticeHostWrites(uint64_t begin, uint64_t end) {
+  if (!mapping_) return;
+  const auto* words = reinterpret_cast<const uint32_t*>(mapping_.get());
+  initialised.forEachGap(begin, end, [&](uint64_t from, uint64_t to) {
+    const uint32_t* last = words + (to + 3) / 4;
+    for (const uint32_t* at = words + from / 4; at != last;) {
+      const uint32_t* changed = std::find_if(at, last, [](uint32_t word) { return word != kPoison; });
+      at = std::find(changed, last, kPoison);
+      initialised.set(std::max<uint64_t>(from, (changed - words) * 4), std::min<uint64_t>(to, (at - words) * 4));
+    }
+  });
+}
+
+std::span<const std::byte> Allocation::readable() {
+  if (mapping_ || !contents_) return writable();
+  return *contents_;
+}
+
+std::span<std::byte> Allocation::writable() {
+  if (mapping_) return {mapping_.get(), bytes};
+  if (unlent_ == nullptr) {
+    auto copy = contents_ ? std::make_shared<Bytes>(*contents_) : std::make_shared<Bytes>(bytes);
+    unlent_ = copy.get();
+    contents_ = std::move(copy);
+  }
+  return *unlent_;
+}
+
+std::shared_ptr<const Bytes> Allocation::lend() {
+  noticeHostWrites(0, bytes);
+  if (mapping_ && (!contents_ || std::memcmp(contents_->data(), mapping_.get(), bytes) != 0))
+    contents_ = std::make_shared<const Bytes>(mapping_.get(), mapping_.get() + bytes);
+  unlent_ = nullptr;
+  return contents_;
+}
+
+// Only what the kernel changed goes back, since the program's other threads may be at work on the rest.
+void Allocation::adopt(std::shared_ptr<const Bytes> contents) {
+  constexpr uint64_t kPiece = 256;
+  for (uint64_t at = 0; mapping_ && contents != contents_ && at < bytes; at += kPiece)
+    if (const uint64_t length = std::min(kPiece, bytes - at); std::memcmp(&(*contents)[at], &(*contents_)[at], length) != 0)
+      std::memcpy(mapping_.get() + at, &(*contents)[at], length);
+  contents_ = std::move(contents);
+  unlent_ = nullptr;
+}
+
+void Allocation::release() {
+  mapping_.reset();
+  contents_.reset();
+  unlent_ = nullptr;
+  initialised = ByteMask();
+  use = {};
+}
+
+}  // namespace gridlens::program

@@ -1,0 +1,3 @@
+#pragma once
+
+// It only chooses a version of Windows.
