@@ -5,16 +5,12 @@
 #include "cli/commands.hpp"
 #include "cli/dump.hpp"
 #include "cli/json_report.hpp"
+#include "cli/program_check.hpp"
 #include "cli/terminal.hpp"
 #include "cli/text_report.hpp"
 
 namespace gridlens::cli {
 namespace {
-
-struct Verdict {
-  int code = kClean;
-  std::string summary;
-};
 
 // The search runs the launch many times, so the terminal waits for it only where a launch is quick.
 void printFixIfQuick(pipeline::Pipeline& pipeline, const Checked& checked, const Deadline& deadline, bool color) {
@@ -39,6 +35,9 @@ Verdict checkOne(pipeline::Pipeline& pipeline, const Options& options, size_t in
   const std::string& target = options.targets[index];
   try {
     const Deadline deadline(options.timeout);
+    if (const auto program = programOf(target, options))
+      return checkProgram(pipeline, *program, options, deadline,
+                          options.dumpFolder.empty() ? "" : dumpFolderOf(options, index).string());
     const Checked checked = checkTarget(pipeline, target, options, deadline);
     if (!options.dumpFolder.empty()) dumpBuffers(checked.run, dumpFolderOf(options, index).string());
     const auto& findings = checked.report.findings;

@@ -5,6 +5,7 @@
 #include "cli/terminal.hpp"
 #include "cpu/engine.hpp"
 #include "gpu/engine.hpp"
+#include "program/program.hpp"
 #include "render/picture.hpp"
 #include "source/compiler.hpp"
 #include "ui/window.hpp"
@@ -30,6 +31,7 @@ int doctorCommand() {
   row("driver", gpu::describeDriver);
   row("engine", [&] { return hasGpu ? "GPU" : "CPU, " + cpu::makeEngine()->device(); });
   row("compiler", source::describeCompiler);
+  row("programs", program::describeCompiler);
 
   ui::Graphics graphics{.whyNoInterop = "there is no window"};
   row("OpenGL", [&] { return (graphics = ui::probeGraphics()).renderer; });

@@ -48,6 +48,26 @@ Json jsonOf(const Finding& finding) {
           {"message", finding.title + (finding.explanation.empty() ? "." : ". " + finding.explanation)}};
 }
 
+Json launchJson(const program::Result& result, const program::Result::Entry& entry) {
+  const program::Summary& summary = *entry.summary;
+  const program::Row& row = result.rows[summary.row];
+  Json buffers = Json::array();
+  for (const program::Summary::Use& use : summary.buffers) {
+    ArrayTrace array{use.array};
+    array.written = use.written;
+    array.multipleWriters = use.multipleWriters;
+    buffers.push_back(jsonOf(array, use.undefined));
+  }
+  return {{"kernel", row.launch->kernel->name},
+          {"grid", jsonOf(summary.grid)},
+          {"block", jsonOf(summary.block)},
+          {"trace_ms", entry.milliseconds},
+          {"buffers", buffers},
+          {"accesses", Json::array()},
+          {"file", row.site.file},
+          {"line", row.site.line}};
+}
+
 }  // namespace
 
 std::string jsonOf(const std::string& target, const Checked& checked) {
@@ -60,6 +80,28 @@ std::string jsonOf(const std::string& target, const Checked& checked) {
                  {"broken_constraints", checked.run.setup->brokenConstraints},
                  {"findings", findings},
                  {"untested", checked.report.untested}});
+}
+
+std::string jsonOf(const std::string& target, const program::Result& result, EngineKind engine) {
+  Json launches = Json::array(), findings = Json::array();
+  for (const program::Result::Entry& entry : result.launches) launches.push_back(launchJson(result, entry));
+  for (const program::ProgramFinding& finding : result.findings) {
+    findings.push_back(jsonOf(static_cast<const Finding&>(finding)));
+    findings.back()["launch"] = finding.launch ? Json(*finding.launch) : Json();
+    findings.back()["repeats"] = finding.repeats;
+  }
+  return lineOf({{"version", kVersion},
+                 {"target", target},
+                 {"engine", engine == EngineKind::Gpu ? "gpu" : "cpu"},
+                 {"launches", launches},
+                 {"findings", findings},
+                 {"program",
+                  {{"exit_code", result.exitCode},
+                   {"stdout", result.output},
+                   {"stderr", result.errorOutput},
+                   {"crash", result.cause.empty() ? Json() : Json(result.cause)},
+                   {"clean", result.isClean()},
+                   {"remarks", result.remarks}}}});
 }
 
 std::string jsonOfFailure(const std::string& target, const std::string& cause) {

@@ -17,6 +17,7 @@ constexpr const char* kExamples = R"(Examples:
   gridlens                                     open the first lesson
   gridlens matmul-tiled --block 8,8            open a lesson with another block
   gridlens check scale.cu --set n=1000         report what is wrong with a kernel
+  gridlens check prog.cu -- 1000               run a whole program, and check its launches
   gridlens check *.cu --timeout 10 --json      one line of JSON for each file
   gridlens render transpose -o transpose.png   draw a picture, with no display
 
@@ -106,6 +107,7 @@ void addRunOptions(CLI::App& app, Options& options) {
       oneOf(options.engine, {{"auto", Auto}, {"gpu", Gpu}, {"cpu", Cpu}}));
   add(app, "--timeout", "SECONDS", "For each target; passing it exits with 2",
       [&](const std::string& text) { options.timeout = parseSeconds(text); });
+  add(app, "--with", "FILE", "Another source file of a program", appendTo(options.otherSources));
   app.add_flag("--no-interop", options.forceCopy, "Copy results to OpenGL through the host");
 }
 
@@ -144,6 +146,9 @@ std::vector<CLI::Option*> addCommands(CLI::App& app, Options& options) {
   app.require_subcommand(0, 1);
 
   check->add_flag("--json", "Print one JSON object for each target");
+  check->add_flag("--try-fix", options.triesFixes, "Look for a fix for a program, by running edited copies of it");
+  add(*render, "--launch", "NUMBER", "Which launch of a program, as check numbers them",
+      [&](const std::string& text) { options.launch = parseWhole(text, 0, UINT32_MAX); });
   add(*check, "--dump", "DIR", "Write each buffer's values and owners as .npy files", into(options.dumpFolder));
   add(*render, "-o,--output", "FILE.png", "The picture to write", into(options.output))->required();
   const std::vector targets{app.add_option("TARGET")->description(kTargetHelp),

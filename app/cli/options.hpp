@@ -17,6 +17,9 @@ struct Options {
   std::string text;  // What Print prints: the help or the version.
   std::vector<std::string> targets;
   std::vector<std::string> programArguments;
+  std::vector<std::string> otherSources;  // Of a program.
+  std::optional<uint64_t> launch;         // Which of its launches to draw.
+  bool triesFixes = false;
   source::Settings settings;
   pipeline::EngineChoice engine = pipeline::EngineChoice::Auto;
   std::optional<double> timeout;  // In seconds.

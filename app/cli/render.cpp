@@ -1,6 +1,6 @@
 #include "analysis/words.hpp"
 #include "cli/commands.hpp"
-#include "cli/session.hpp"
+#include "cli/program_check.hpp"
 #include "cli/terminal.hpp"
 #include "render/picture.hpp"
 #include "ui/content.hpp"
@@ -14,7 +14,9 @@ int renderCommand(const Options& options) {
   const auto pipeline = startPipeline(options);
   const bool onGpu = pipeline->engine().kind() == EngineKind::Gpu;
   if (options.view.colorMode == render::ColorMode::Sm && !onGpu) fail("--color-by: only a GPU has SMs");
-  const Checked checked = checkTarget(*pipeline, options.targets.front(), options, Deadline(options.timeout));
+  const auto program = programOf(options.targets.front(), options);
+  const Checked checked = program ? launchOfProgram(*pipeline, *program, options, Deadline(options.timeout))
+                                  : checkTarget(*pipeline, options.targets.front(), options, Deadline(options.timeout));
   for (const Finding& finding : checked.report.findings)
     tell(fmt::format("{}: {}", nameOf(finding.severity), finding.title));
 

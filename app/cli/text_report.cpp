@@ -49,17 +49,6 @@ std::string sourceLine(std::string_view text, int line) {
   return fmt::format("{:>5} | {:.{}}\n", line, printable(text.substr(0, text.find('\n'))), kLongest);
 }
 
-std::string findingText(const Finding& finding, const source::KernelFile& file, bool color) {
-  std::string text =
-      fmt::format("{} {} {} [{}]\n", painted(fmt::format("{}:{}:", finding.file, finding.lines.front()), {}, color),
-                  painted(fmt::format("{}:", nameOf(finding.severity)), styleOf(finding.severity), color),
-                  painted(finding.title, {}, color), nameOf(finding.kind));
-  std::vector<int> lines = finding.file == file.path ? finding.lines : std::vector<int>{};
-  std::ranges::sort(lines);
-  for (const int line : lines) text += sourceLine(file.text, line);
-  return text + paragraph(finding.explanation);
-}
-
 std::string bufferText(const ArrayTrace& array, size_t nameWidth, bool undefined) {
   std::string use = array.read ? "read" : "not used";
   if (!array.read && !(array.readOutside.empty() && array.writtenOutside.empty())) use = "used only out of bounds";
@@ -87,6 +76,17 @@ std::string launchSummary(const Checked& checked, const std::string& device, boo
 }
 
 }  // namespace
+
+std::string findingText(const Finding& finding, const source::KernelFile& file, bool color) {
+  std::string text =
+      fmt::format("{} {} {} [{}]\n", painted(fmt::format("{}:{}:", finding.file, finding.lines.front()), {}, color),
+                  painted(fmt::format("{}:", nameOf(finding.severity)), styleOf(finding.severity), color),
+                  painted(finding.title, {}, color), nameOf(finding.kind));
+  std::vector<int> lines = finding.file == file.path ? finding.lines : std::vector<int>{};
+  std::ranges::sort(lines);
+  for (const int line : lines) text += sourceLine(file.text, line);
+  return text + paragraph(finding.explanation);
+}
 
 std::string reportText(const Checked& checked, const std::string& device, bool color) {
   const source::Setup& setup = *checked.run.setup;

@@ -9,7 +9,8 @@ namespace gridlens::program {
 // A flag for each byte of an allocation. It takes no room while all are alike.
 class ByteMask {
  public:
-  explicit ByteMask(uint64_t bytes = 0) : bytes_(bytes) {}
+  ByteMask() = default;
+  explicit ByteMask(uint64_t bytes) : bytes_(bytes) {}
 
   bool all() const { return count_ == bytes_; }
   bool none() const { return count_ == 0; }
@@ -24,7 +25,7 @@ class ByteMask {
  private:
   uint64_t find(bool value, uint64_t begin, uint64_t end) const;
 
-  uint64_t bytes_;
+  uint64_t bytes_ = 0;
   uint64_t count_ = 0;
   std::vector<uint64_t> words_;
   std::shared_ptr<const Bytes> lent_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cstring>
 
 #include "model/limits.hpp"
@@ -21,14 +22,17 @@ Bytes readArguments(State& state, const ptx::Kernel& kernel, uint64_t list) {
   state.link.read(list, std::as_writable_bytes(std::span(addresses)));
   Bytes arguments(kernel.argumentBytes);
   for (size_t index = 0; index < addresses.size(); ++index)
-    state.link.read(addresses[index], std::span(arguments).subspan(kernel.parameters[index].offset, kernel.parameters[index].type.bytes));
+    state.link.read(addresses[index],
+                    std::span(arguments).subspan(kernel.parameters[index].offset, kernel.parameters[index].type.bytes));
   return arguments;
 }
 
-Shape knownShape(const Allocation& allocation, const Buffer& buffer, const std::vector<uint32_t>& extents, bool isWhole) {
+Shape knownShape(const Allocation& allocation, const Buffer& buffer, const std::vector<uint32_t>& extents,
+                 bool isWhole) {
   const uint64_t each = buffer.type.bytes;
   if (allocation.pitch != 0 && allocation.pitch % each == 0) {
-    Shape shape = shapeOf(buffer.elements(), allocation.pitch / each, allocation.size.depth > 1 ? allocation.size.height : 0);
+    Shape shape =
+        shapeOf(buffer.elements(), allocation.pitch / each, allocation.size.depth > 1 ? allocation.size.height : 0);
     shape.padding = static_cast<uint32_t>((allocation.pitch - allocation.size.width) / each);
     return shape;
   }
@@ -44,14 +48,18 @@ class Gatherer {
   }
 
   // Null unless the address leads to an allocation that the launch does not have yet.
-  Buffer* add(uint64_t address, std::string name, const ptx::DataType& type, const std::vector<uint32_t>& extents = {}, bool isWhole = false) {
+  Buffer* add(uint64_t address, std::string name, const ptx::DataType& type, const std::vector<uint32_t>& extents = {},
+              bool isWhole = false) {
     Allocation* allocation = state_.memory.live(address);
     if (allocation == nullptr || std::exchange(taken_[allocation->window], true)) return nullptr;
     if (allocation->home == Home::Registered) state_.link.read(allocation->hostAddress, allocation->writable());
     if (name.empty()) name = state_.code.nameOf(*allocation);
     while (!name.empty() && source::named(launch_.buffers, name) != nullptr) name += '\'';
-    Buffer buffer{.name = std::move(name), .type = type.bytes == 0 || type.parts.empty() ? ptx::scalarType(ptx::Type::U8) : type,
-                  .bytes = allocation->bytes, .window = allocation->window, .contents = allocation->lend()};
+    Buffer buffer{.name = std::move(name),
+                  .type = type.bytes == 0 || type.parts.empty() ? ptx::scalarType(ptx::Type::U8) : type,
+                  .bytes = allocation->bytes,
+                  .window = allocation->window,
+                  .contents = allocation->lend()};
     buffer.shape = knownShape(*allocation, buffer, extents, isWhole);
     buffer.initialised = allocation->initialised.all();
     buffer.initialisedBits = allocation->initialised.bits();
@@ -83,10 +91,12 @@ class Gatherer {
     for (; followed_ < launch_.buffers.size(); ++followed_) {
       const Buffer holder = launch_.buffers[followed_];
       for (const ptx::Part& part : holder.type.parts)
-        for (uint64_t at = part.offset; part.pointee && holder.contents && at + 8 <= holder.bytes; at += holder.type.bytes) {
+        for (uint64_t at = part.offset; part.pointee && holder.contents && at + 8 <= holder.bytes;
+             at += holder.type.bytes) {
           const uint64_t pointer = wordAt(*holder.contents, at);
           if (windowOf(pointer) >= kBufferWindows || taken_[windowOf(pointer)]) continue;
-          const std::string index = holder.elements() == 1 && !part.name.empty() ? "" : fmt::format("[{}]", at / holder.type.bytes);
+          const std::string index =
+              holder.elements() == 1 && !part.name.empty() ? "" : fmt::format("[{}]", at / holder.type.bytes);
           add(pointer, holder.name + index + part.name, *part.pointee);
         }
     }
@@ -96,7 +106,7 @@ class Gatherer {
   State& state_;
   Launch& launch_;
   size_t followed_;
-  std::vector<bool> taken_ = std::vector<bool>(kBufferWindows);
+  std::array<bool, kBufferWindows> taken_{};
 };
 
 // Counting registers takes a compilation. No thread has more than 255, and a short kernel has nowhere near 64.
@@ -130,7 +140,8 @@ bool captureStrays(State& state, Launch& launch, const Trace& trace) {
   for (const Fault& fault : trace.faults) {
     if (fault.kind != FaultKind::InvalidPointer || fault.array >= 0) continue;
     const ptx::Type type = launch.kernel->sites[fault.site].type;
-    for (uint32_t window = windowOf(fault.lowestOffset); window <= windowOf(fault.highestOffset) && window < kBufferWindows; ++window)
+    for (uint32_t window = windowOf(fault.lowestOffset);
+         window <= windowOf(fault.highestOffset) && window < kBufferWindows; ++window)
       gatherer.add(windowAddress(window), {}, ptx::scalarType(type == ptx::Type::None ? ptx::Type::U8 : type));
   }
   return launch.buffers.size() > before;

@@ -1,5 +1,6 @@
 #include "program/modules.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/error.hpp"
@@ -10,7 +11,8 @@ namespace {
 
 const ptx::Variable& variableOf(const ptx::Module& module, const std::string& symbol) {
   const auto found = std::ranges::find(module.variables, symbol, &ptx::Variable::symbol);
-  if (found == module.variables.end()) fail("the device variable {} is defined in another file, which needs -rdc", symbol);
+  if (found == module.variables.end())
+    fail("the device variable {} is defined in another file, which needs -rdc", symbol);
   return *found;
 }
 
@@ -63,7 +65,9 @@ Allocation* Modules::memoryOf(Module& module, const ptx::Variable& variable) {
   if (variable.space != ptx::Space::Global && variable.space != ptx::Space::Constant) return nullptr;
   // Strings and the tables of the maths library never change, so the engine can supply them.
   const bool isUsers = !variable.name.empty() || variable.initial.empty();
-  return variable.bytes != 0 && (isUsers || module.variables.contains(variable.symbol)) ? &place(module, variable.symbol) : nullptr;
+  return variable.bytes != 0 && (isUsers || module.variables.contains(variable.symbol))
+             ? &place(module, variable.symbol)
+             : nullptr;
 }
 
 Allocation& Modules::place(Module& module, const std::string& symbol, Home home) {
@@ -84,7 +88,8 @@ void Modules::initialise(Module& module, const std::string& symbol) {
   std::ranges::fill(bytes, std::byte{0});
   std::copy_n(variable.initial.begin(), std::min(variable.initial.size(), bytes.size()), bytes.begin());
   for (const ptx::Variable::Pointer& pointer : variable.pointers) {
-    const uint64_t address = place(module, module.parsed->variables[pointer.variable].symbol).address() + pointer.addend;
+    const uint64_t address =
+        place(module, module.parsed->variables[pointer.variable].symbol).address() + pointer.addend;
     std::memcpy(&bytes[pointer.offset], &address, sizeof address);
   }
 }
@@ -93,7 +98,8 @@ uint32_t Modules::registersOf(KernelEntry& entry) const {
   if (entry.registers) return *entry.registers;
   source::CompileRequest request{entry.file->text, entry.file->path};
   for (const std::string& define : executable_.program.settings.defines) request.options.push_back("-D" + define);
-  for (const std::string& folder : executable_.program.settings.includeFolders) request.options.push_back("-I" + folder);
+  for (const std::string& folder : executable_.program.settings.includeFolders)
+    request.options.push_back("-I" + folder);
   if (entry.kernel->name.ends_with('>')) request.instance = entry.kernel->name;
   return *(entry.registers = source::countRegisters(request, entry.symbol));
 }

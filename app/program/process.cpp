@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <system_error>
@@ -81,7 +82,8 @@ Process::Process(Options options) : callbacks_(options.callbacks) {
     input = inheritedInput();
   std::tie(output_, output) = outputPipe();
   std::tie(errors_, errors) = outputPipe();
-  options.descriptors.insert({{STDIN_FILENO, input.get()}, {STDOUT_FILENO, output.get()}, {STDERR_FILENO, errors.get()}});
+  options.descriptors.insert(
+      {{STDIN_FILENO, input.get()}, {STDOUT_FILENO, output.get()}, {STDERR_FILENO, errors.get()}});
   id_ = spawn(options);
   pump_ = std::thread([this] { pump(); });
 }
@@ -141,7 +143,8 @@ void Process::feed() {
       if (!more) input_ = {};
       unsent_ = more.value_or("");
     }
-    const ssize_t sent = unsent_.empty() ? 0 : send(input_.get(), unsent_.data(), unsent_.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    const ssize_t sent =
+        unsent_.empty() ? 0 : send(input_.get(), unsent_.data(), unsent_.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
     if (sent <= 0) return;
     unsent_.erase(0, sent);
   }
@@ -152,8 +155,10 @@ Finished runTool(std::vector<std::string> command, const std::string& folder, co
   const auto collect = [&](std::string_view text, bool) {
     if (finished.output.size() < kMaxOutputBytes) finished.output += text;
   };
-  Process process({.command = std::move(command), .folder = folder,
-                   .callbacks = {.stop = stop, .output = collect, .input = [] { return std::optional<std::string>(); }}});
+  Process process(
+      {.command = std::move(command), .folder = folder, .callbacks = {.stop = stop, .output = collect, .input = [] {
+                                                                        return std::optional<std::string>();
+                                                                      }}});
   finished.succeeded = process.wait().code == 0;
   if (stop.stop_requested()) throw Cancelled();
   return finished;
