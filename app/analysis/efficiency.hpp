@@ -76,6 +76,7 @@ std::vector<AccessSummary> accessesOf(const Replay& replay, const std::stop_toke
 // The notes `uncoalesced` and `bank-conflict`.
 std::vector<Finding> efficiencyNotes(const Launch& launch, uint32_t block, std::span<const AccessSummary> accesses);
 
+using gridlens::nameOf;
 std::string_view nameOf(AccessOp op);  // "load", "store", "atomic"
 
 }  // namespace gridlens::analysis

@@ -30,12 +30,12 @@ struct WorkedLine {
   int line = 0;
   uint32_t step = 0;
   std::string code;                   // Without indentation and comments.
-  std::vector<std::string> workings;  // "row = 1*16 + 3 = 19", "C[2*10 + 12] = C[32]"
+  std::vector<std::string> workings;  // "row = 1*16 + 3 = 19", "C[2*10 + 12] = C[32] gets 7"
 };
 
 WorkedLine workLine(const Replay& replay, const SourceText& source, uint32_t thread, uint32_t step);
 // Each line that the thread has run before this position and that has workings, in the order of the file.
-// It seeks twice for each line.
+// It seeks three times for each line, so it belongs on a worker.
 std::vector<WorkedLine> workLines(const Replay& replay, const SourceText& source, uint32_t thread, uint32_t position);
 
 // The block's writes to a cell of global memory, in order.

@@ -12,10 +12,6 @@ namespace {
 using State = Group::State;
 using Clock = std::chrono::steady_clock;
 
-// How many rounds a loop runs before other threads get a turn. One that polls memory is probably waiting for them.
-constexpr uint32_t kPatientRounds = 4096;
-constexpr uint32_t kPollingRounds = 2;
-
 void merge(Group& into, const Group& other) {
   into.threads.add(other.threads);
   if (std::pair(other.refills, -other.fuel) > std::pair(into.refills, -into.fuel)) {
@@ -207,8 +203,8 @@ bool BlockRunner::branch(const Op& op) {
       block_.groups.clear();
       return false;
     }
-    const bool polls = context_.launch.kernel->sites[op.site].isVolatile;
-    if (!block_.groups.empty() && ++group_.rounds >= (polls ? kPollingRounds : kPatientRounds)) next = State::Yielded;
+    if (!block_.groups.empty() && ++group_.rounds >= roundsOfTurn(context_.launch.kernel->sites[op.site]))
+      next = State::Yielded;
   }
   if (!split && next == State::Ready) return true;
   if (next == State::Yielded) group_.rounds = 0;

@@ -18,6 +18,9 @@ struct Group {
   uint32_t rounds = 0;  // Since it last let others run.
 };
 
+// How many rounds a loop runs before other threads get a turn. One that polls memory is probably waiting for them.
+inline uint32_t roundsOfTurn(const ptx::Site& loop) { return loop.isVolatile ? 2 : 4096; }
+
 // All that changes while a block runs, but for global memory. A plain value.
 struct BlockState {
   Registers registers;

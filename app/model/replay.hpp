@@ -63,6 +63,8 @@ struct ReplayOutline {
   std::span<const GlobalWrite> writesBefore(uint32_t position) const;
 };
 
+std::vector<std::string> notesOn(const ReplayOutline& replay);
+
 // Gets the lanes of one warp's load, store or atomic, in rising order.
 using RequestVisitor = std::function<void(std::span<const ReplayAccess>)>;
 

@@ -58,6 +58,7 @@ struct ReplayEvents {
   std::vector<ReplayAccess> accesses;  // In the order they happen.
   std::vector<Flight> flights;         // By store.
   std::vector<int> variables;          // Of Kernel::values: those that some thread set, in that order.
+  std::vector<int> fedVariables;       // Those of them that loaded values went into.
   bool complete = true;                // False if it ends early, at about kMostAccesses.
   bool operator==(const ReplayEvents&) const = default;
 };

@@ -16,6 +16,7 @@ struct Step {
   bool accesses : 1 = false;   // Global, constant or shared memory.
   bool waits : 1 = false;      // It ends at a barrier.
   bool exchanges : 1 = false;  // It has a shuffle, a vote or a __syncwarp.
+  bool tests : 1 = false;      // It branches on a condition.
   bool exits : 1 = false;      // Some of its lanes end.
 };
 
