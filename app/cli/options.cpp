@@ -187,6 +187,7 @@ void parseOptions(std::vector<std::string> arguments, Options& options) {
     options = {.command = Command::Print, .text = app.version() + "\n"};
   } catch (const std::runtime_error& error) {
     problem = error.what();
+    if (const std::string name = app.get_name() + ": "; problem.starts_with(name)) problem.erase(0, name.size());
   }
   for (const CLI::Option* given : targets)
     options.targets.insert(options.targets.end(), given->results().begin(), given->results().end());
