@@ -1,4 +1,4 @@
-gridlens_part(render USES gridlens_model imgui glad::glad)
+gridlens_part(render USES gridlens_analysis imgui glad::glad)
 target_link_libraries(gridlens_render PRIVATE glm::glm PNG::PNG ${EGL_LIBRARY})
 target_include_directories(gridlens_render PUBLIC ${PROJECT_SOURCE_DIR}) # C++ compiles some of shaders/ too.
 

@@ -6,6 +6,7 @@
 
 #include "render/content.hpp"
 #include "render/geometry.hpp"
+#include "render/playback.hpp"
 #include "render/theme.hpp"
 #include "render/view.hpp"
 
@@ -31,6 +32,11 @@ class Canvas {
 
   // Call it when something changed. Big planes take a few frames to upload, and the old picture stays meanwhile.
   void show(Content content);
+
+  // Both are cheap to call in every frame, and hold until the next call. While a block is followed, its shared arrays
+  // can be hovered and selected like buffers, and the View's cameras go to the cells that it touches.
+  void play(Playback playback);
+  void light(std::vector<Light> lights);
 
   // One ImGui item of this size, at the cursor of the current window. It shows its own tooltip.
   void draw(View& view, const Theme& theme, Point size);

@@ -40,11 +40,18 @@ struct PictureOptions {
   float scale = 0;       // Of text and lines; 0 follows the size.
   std::string title;     // "matmul".
   std::string subtitle;  // In the code font: "<<<dim3(3,3), dim3(4,4)>>>".
+  Playback playback;     // If it plays anything, the picture gets a timeline and a sentence...
+  std::string source;    // ...and the current line of this text, which is that of the kernel's file.
 };
 
 // What a Canvas shows, under a title. Needs a current context: an OffscreenContext or the window's.
 // Throws Error for a size outside the limits.
 Image drawPicture(const Content& content, const View& view, const PictureOptions& options,
                   const DeviceUpload& upload = {});
+
+// Plays options.playback from its start into a looping GIF; a long Replay is abridged. Throws Error likewise, and if
+// the file cannot be written. `goOn` gets the share that is done after each frame, and may return false to end there.
+void writeGif(const Content& content, const View& view, const PictureOptions& options, const std::string& path,
+              const DeviceUpload& upload = {}, const std::function<bool(double)>& goOn = {});
 
 }  // namespace gridlens::render
