@@ -11,6 +11,7 @@
 namespace gridlens::ptx::dwarf {
 
 enum class Tag : uint16_t {
+  None = 0,
   Array = 0x01,
   Class = 0x02,
   Enumeration = 0x04,
@@ -33,6 +34,7 @@ enum class Tag : uint16_t {
 };
 
 enum class Attribute : uint16_t {
+  None = 0,
   Location = 0x02,
   Name = 0x03,
   ByteSize = 0x0b,

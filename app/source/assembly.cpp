@@ -153,7 +153,8 @@ std::string Assembly::withNumbers(const Header::Constraint& constraint) {
   if (constraint.sentence.empty()) return fmt::format("This kernel needs {}.", constraint.holds.text);
   std::string sentence = constraint.sentence;
   for (std::string formula; !(formula = between(sentence, "{", "}")).empty();)
-    sentence = replaced(sentence, "{" + formula + "}", numberText(scope_({formula, constraint.holds.line}).number));
+    sentence =
+        replaced(sentence, fmt::format("{{{}}}", formula), numberText(scope_({formula, constraint.holds.line}).number));
   return sentence;
 }
 

@@ -20,10 +20,13 @@ CompileRequest requestFor(const KernelFile& file, Scope& scope, const Settings& 
   CompileRequest request{file.text, file.path};
   for (const std::string& folder : settings.includeFolders) request.options.push_back("-I" + folder);
   for (const std::string& define : settings.defines) request.options.push_back("-D" + define);
-  for (const Header::Parameter& parameter : file.header.parameters)
-    if (parameter.isMacro)
-      request.options.push_back(
-          fmt::format("-D{}={}", parameter.name, numberText(scope.valueOf(parameter.name).number)));
+  // With an impossible block nothing will run, but its tile might not even compile.
+  const bool isPossible = isPossibleBlock(scope.block());
+  for (const Header::Parameter& parameter : file.header.parameters) {
+    if (!parameter.isMacro) continue;
+    const Value value = isPossible ? scope.valueOf(parameter.name) : scope(parameter.value);
+    request.options.push_back(fmt::format("-D{}={}", parameter.name, numberText(value.number)));
+  }
   return request;
 }
 
@@ -61,9 +64,20 @@ std::string instanceOf(const Declaration& kernel, Header& header, Scope& scope) 
   return fmt::format("{}<{}>", kernel.name, fmt::join(arguments, ", "));
 }
 
+// A file that fails with a macro outside its range is probably not at fault itself.
+void blameMacros(const Header& header, Scope& scope) {
+  for (const Header::Parameter& macro : header.parameters) {
+    if (!macro.isMacro || !macro.range) continue;
+    const auto [low, high] = *macro.range;
+    if (const Number value = scope.valueOf(macro.name).number; value < low || value > high)
+      fail("the kernel does not compile with {} = {}; its range is {} to {}", macro.name, numberText(value), low, high);
+  }
+}
+
 [[noreturn]] void failWithoutKernel(const KernelFile& file) {
-  throw CompileError(file.path, 0,
-                     "this file has no kernel: a kernel is a whole function that starts with __global__ void");
+  throw CompileError(
+      file.path, 0,
+      "this file has no kernel; if it is a fragment, put it in a function that starts with __global__ void");
 }
 
 }  // namespace
@@ -96,7 +110,13 @@ std::shared_ptr<Unit> Kernels::unit(const CompileRequest& request) {
 ChosenKernel Kernels::choose(const KernelFile& file, const Outline& outline, Header& header, const Settings& settings) {
   Scope scope(header, settings, file.path);
   CompileRequest request = requestFor(file, scope, settings);
-  ChosenKernel chosen{unit(request)};
+  ChosenKernel chosen;
+  try {
+    chosen.unit = unit(request);
+  } catch (const Error&) {
+    if (isPossibleBlock(scope.block())) blameMacros(file.header, scope);
+    throw;
+  }
   chosen.choices = choicesOf(*chosen.unit, outline);
 
   std::string wanted = settings.kernel.empty() ? header.kernel : settings.kernel;

@@ -37,6 +37,7 @@ std::vector<Diagnostic> warningsOf(const Plan& plan, const Launch& launch) {
 template <class Item>
 std::vector<int> counterparts(const std::vector<Item>& theirs, const std::vector<Item>& ours) {
   std::vector<int> indices;
+  indices.reserve(theirs.size());
   for (const Item& item : theirs)
     indices.push_back(named(ours, item.name) ? static_cast<int>(named(ours, item.name) - ours.data()) : -1);
   if (std::ranges::count(indices, -1) > 0 && theirs.size() == ours.size()) std::iota(indices.begin(), indices.end(), 0);
@@ -116,7 +117,9 @@ struct Builder::Caches {
     const Launch& launch = *setup.launch;
     for (const auto& [name, path] : plan.settings.expects) {
       const Buffer& buffer = *named(launch.buffers, name);
-      const auto values = inputs.file(path, buffer.type).bytes;
+      const auto [shape, values] = inputs.file(path, buffer.type);
+      if (shape.rank > 1 && buffer.shape.rank > 1 && shape.size.x != buffer.shape.size.x)
+        fail("{} has {} columns, but {} has {}", path, shape.size.x, name, buffer.shape.size.x);
       if (values->size() != buffer.bytes)
         fail("{} has {} elements, but {} has {}", path, values->size() / buffer.type.bytes, name, buffer.elements());
       setup.expected.push_back({indexOf(launch, name), path, values});

@@ -88,7 +88,7 @@ bool isForHost(const Declaration& declaration, const std::set<std::string>& mark
 Sources::Sources(std::string_view text, const std::string& path, const std::vector<std::string>& includeFolders) {
   add(path, std::string(text));
   for (size_t i = 0; i < files_.size(); ++i) {
-    std::string resolved = resolveIncludes(files_[i], includeFolders);
+    std::string resolved = resolveIncludes(File(files_[i]), includeFolders);  // A copy, since the list grows.
     files_[i].text = std::move(resolved);
   }
 }
@@ -106,11 +106,9 @@ std::string Sources::add(std::string path, std::string text) {
   return files_.back().alias;
 }
 
-// Takes a copy of the file, since it adds others.
-std::string Sources::resolveIncludes(const File file,
-                                     const std::vector<std::string>& folders) {  // NOLINT(performance-*)
+std::string Sources::resolveIncludes(const File& file, const std::vector<std::string>& folders) {
   std::string resolved;
-  const char* copied = file.text.data();
+  auto copied = std::string_view(file.text).begin();
   const Outline outline(file.text);
   for (const Tokens directive : outline.directives()) {
     const std::string_view whole = textOf(directive);
@@ -130,10 +128,10 @@ std::string Sources::resolveIncludes(const File file,
     } else if (isHostHeader(name)) {
       line.clear();
     }
-    resolved.append(copied, whole.data()).append(line);
-    copied = whole.data() + whole.size();
+    resolved.append(copied, whole.begin()).append(line);
+    copied = whole.end();
   }
-  return resolved.append(copied, file.text.data() + file.text.size());
+  return resolved.append(copied, std::string_view(file.text).end());
 }
 
 std::vector<std::string> Sources::dropHostCode(const std::vector<Diagnostic>& refusals) {

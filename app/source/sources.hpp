@@ -28,7 +28,7 @@ class Sources {
 
  private:
   std::string add(std::string path, std::string text);
-  std::string resolveIncludes(File file, const std::vector<std::string>& folders);
+  std::string resolveIncludes(const File& file, const std::vector<std::string>& folders);
 
   std::vector<File> files_;
 };

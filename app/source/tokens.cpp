@@ -105,8 +105,10 @@ const Token& at(Tokens tokens, size_t index) {
 
 size_t closing(Tokens tokens, size_t open) {
   int depth = 0;
-  for (size_t i = open; i < tokens.size(); ++i)
-    if ((depth += nestingOf(tokens[i])) <= 0) return i;
+  for (size_t i = open; i < tokens.size(); ++i) {
+    depth += nestingOf(tokens[i]);
+    if (depth <= 0) return i;
+  }
   return tokens.size();
 }
 
@@ -124,7 +126,7 @@ std::vector<Tokens> splitAt(Tokens tokens, std::string_view separator) {
 
 std::string_view textOf(Tokens tokens) {
   if (tokens.empty()) return {};
-  return {tokens.front().text.data(), tokens.back().text.data() + tokens.back().text.size()};
+  return {tokens.front().text.begin(), tokens.back().text.end()};
 }
 
 size_t spells(Tokens tokens, size_t index, std::string_view name) {

@@ -134,6 +134,16 @@ TEST_P(Lesson, ImpossibleLaunchesAreRejectedWithTheirNumbers) {
   EXPECT_THAT(rejections({.grid = Dim3{0}}), says("grid.x is 0"));
 }
 
+TEST(Tile, OfAnAbsurdSizeIsRejectedWithItsNumbers) {
+  const auto rejections = [](const source::Settings& settings) {
+    return cpu::makeEngine()->run(lessonLaunch("matmul-tiled", settings), {}).rejections;
+  };
+  EXPECT_THAT(rejections({.values = {{"TILE", "0"}}}).at(0), testing::HasSubstr("block.x is 0"));
+  EXPECT_THAT(rejections({.values = {{"TILE", "100000"}}}).at(0), testing::HasSubstr("100000 × 100000"));
+  EXPECT_THAT(rejections({.block = Dim3{8, 8}, .values = {{"TILE", "1000"}}}).at(0),
+              testing::HasSubstr("8000000 static"));
+}
+
 INSTANTIATE_TEST_SUITE_P(All, Lesson, everyLesson());
 
 }  // namespace

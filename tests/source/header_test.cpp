@@ -106,6 +106,8 @@ TEST(Header, BadSettingsAndLimitsAreRefused) {
   EXPECT_THAT(errorWith({.values = {{"n", "0"}}}), HasSubstr("B would be empty, since n = 0"));
   EXPECT_THAT(errorWith({.values = {{"n", "900000"}, {"k", "900000"}}}), HasSubstr("limit of 2 GiB"));
   EXPECT_THAT(errorWith({.grid = Dim3{1000000, 60000}}), HasSubstr("threads in a launch"));
+  EXPECT_THAT(errorOf([] { lessonSetup("matmul-tiled", {.block = Dim3{8, 8}, .values = {{"TILE", "0"}}}); }),
+              HasSubstr("TILE = 0; its range is 1 to 32"));
   EXPECT_THAT(errorIn(std::string(source::kMaxSourceBytes + 1, ' ')), HasSubstr("limit of 1 MiB"));
   EXPECT_THAT(errorOf([] { source::openTarget("matmull"); }), HasSubstr("the lessons are index-fill, matmul,"));
 }
