@@ -44,7 +44,13 @@ class Unit {
  private:
   std::string options(const std::string& ownFolder) const {
     const source::Settings& settings = executable_.program.settings;
-    std::vector<std::string> words{"-g1", "-w", "-fno-working-directory", "-iquote" + ownFolder, "-idirafter" + runtimeFolder().string()};
+    std::vector<std::string> words{"-g1",
+                                   "-w",
+                                   "-fno-working-directory",
+                                   "-iquote" + ownFolder,
+                                   "-idirafter" + runtimeFolder().string(),
+                                   "-include",
+                                   "gridlens_properties.h"};
     if (usesOpenMp(file_)) words.emplace_back("-fopenmp");
     for (const std::string& define : settings.defines) words.push_back("-D" + define);
     for (const std::string& folder : settings.includeFolders) words.push_back("-I" + Paths::absolute(folder));
@@ -98,13 +104,15 @@ std::shared_ptr<const Executable> build(const Program& program, const std::stop_
   auto executable = std::make_shared<const Executable>(program);
   // At fixed addresses, a stack frame gives its line directly.
   std::vector<std::string> link{toolchain().hostCompiler, "-no-pie", "-pthread", "-o", executable->path()};
-  for (size_t index = 0; index < program.files.size(); ++index) link.push_back(Unit(*executable, index, stop).compile());
+  for (size_t index = 0; index < program.files.size(); ++index)
+    link.push_back(Unit(*executable, index, stop).compile());
   link.insert(link.end(), {"-Wl,--whole-archive", runtimeFolder() / "libgridlens_runtime.a", "-Wl,--no-whole-archive"});
   if (std::ranges::any_of(program.files, usesOpenMp)) link.emplace_back("-fopenmp");
   link.insert(link.begin(), {"env", "LC_ALL=C"});
   const Finished linked = runTool(std::move(link), {}, stop);
   if (!linked.succeeded) failLinking(linked.output, executable->paths, program.files.front()->path);
-  for (size_t index = 0; index < program.files.size(); ++index) fs::remove_all(executable->workshop.folder() / std::to_string(index));
+  for (size_t index = 0; index < program.files.size(); ++index)
+    fs::remove_all(executable->workshop.folder() / std::to_string(index));
   return executable;
 } catch (const fs::filesystem_error& error) {
   fail("cannot build {}: {}", program.files.front()->path, error.what());

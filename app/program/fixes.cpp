@@ -7,9 +7,9 @@
 #include "analysis/words.hpp"
 #include "pipeline/code_text.hpp"
 #include "pipeline/proposals.hpp"
+#include "program/host_text.hpp"
 #include "program/rerun.hpp"
 #include "source/text.hpp"
-#include "source/tokens.hpp"
 
 namespace gridlens::program {
 namespace {
@@ -25,13 +25,10 @@ std::string sizeCode(Dim3 size) {
   return size.y != 1 ? fmt::format("dim3({}, {})", size.x, size.y) : std::to_string(size.x);
 }
 
-// What stands between <<< and >>>, mended. The user's own expressions stay where they can.
-std::vector<std::string> configurationsFor(std::string_view given, const Launch& launch, const Finding& finding) {
-  const std::vector<source::Token> tokens = source::tokenize(given);
-  std::vector<std::string> parts;
-  for (const source::Tokens part : source::splitAt(tokens, ",")) parts.emplace_back(source::textOf(part));
+// The user's own expressions stay where they can. Empty if the finding suggests no other launch.
+std::string mendedConfiguration(std::vector<std::string> parts, const Launch& launch, const Finding& finding) {
   const Remedy& remedy = finding.remedy;
-  if (parts.size() < 2 || (!remedy.grid && !remedy.block && !remedy.sharedBytes)) return {};
+  if (parts.empty() || (!remedy.grid && !remedy.block && !remedy.sharedBytes)) return {};
   if (finding.cause == Cause::GridAndBlockSwapped) {
     std::swap(parts[0], parts[1]);
   } else {
@@ -42,31 +39,44 @@ std::vector<std::string> configurationsFor(std::string_view given, const Launch&
     parts.resize(std::max<size_t>(parts.size(), 3));
     parts[2] = std::to_string(*remedy.sharedBytes);
   }
-  return {fmt::format("{}", fmt::join(parts, ", "))};
+  return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 void proposeLaunch(const source::KernelFile& file, const Row& row, const Finding& finding, std::vector<Edit>& edits) {
   const pipeline::CodeText text(file.text);
   const std::string_view code = text.code(row.site.line);
   const std::string_view given = source::between(code, "<<<", ">>>");
-  for (const std::string& configuration : configurationsFor(given, *row.launch, finding)) {
-    const std::string mended = std::string(code).replace(given.data() - code.data(), given.size(), configuration);
-    edits.push_back({fmt::format("Change the launch on line {}", row.site.line), mended, file.path, text.withReplaced(row.site.line, mended)});
-  }
+  const std::string configuration = mendedConfiguration(configurationOn(code), *row.launch, finding);
+  if (configuration.empty()) return;
+  const std::string mended = std::string(code).replace(given.data() - code.data(), given.size(), configuration);
+  edits.push_back({fmt::format("Change the launch on line {}", row.site.line), mended, file.path,
+                   text.withReplaced(row.site.line, mended)});
 }
 
-// The finding's last line is then the allocation's: cudaMalloc(&name, size).
+// The finding's last line is then the allocation's.
 void proposeClearing(const source::KernelFile& file, const Finding& finding, std::vector<Edit>& edits) {
   const pipeline::CodeText text(file.text);
   const int line = finding.lines.back();
-  const std::vector<source::Token> tokens = source::tokenize(text.code(line));
-  const auto call = std::ranges::find_if(tokens, [](const source::Token& token) { return token.text.starts_with("cudaMalloc"); });
-  const size_t open = call - tokens.begin() + 1, close = open < tokens.size() ? source::closing(tokens, open) : tokens.size();
-  if (finding.cause != Cause::NeverCleared || close >= tokens.size() || line >= text.lineCount()) return;
-  const auto arguments = source::splitAt(source::Tokens(tokens).subspan(open + 1, close - open - 1), ",");
-  if (arguments.size() != 2) return;
-  const std::string statement = fmt::format("cudaMemset({}, 0, {});", source::split(source::textOf(arguments[0]), "&").back(), source::textOf(arguments[1]));
-  edits.push_back({fmt::format("Clear {} after line {}", finding.buffer, line), statement, file.path, text.withInserted(line + 1, statement)});
+  const AllocatingCall call = allocatingCallOn(text.code(line));
+  if (finding.cause != Cause::NeverCleared || call.size.empty() || line >= text.lineCount()) return;
+  const std::string statement = fmt::format("cudaMemset({}, 0, {});", call.pointer, call.size);
+  edits.push_back({fmt::format("Clear {} after line {}", finding.buffer, line), statement, file.path,
+                   text.withInserted(line + 1, statement)});
+}
+
+void proposeSizeInBytes(const source::KernelFile& file, const Row& row, const Finding& finding,
+                        std::vector<Edit>& edits) {
+  const pipeline::CodeText text(file.text);
+  const std::string size = allocatingCallOn(text.code(finding.lines.front())).size;
+  const int line = definitionOf(size, file.text, finding.lines.front());
+  const auto assignment = pipeline::assignmentOf(text.code(line));
+  if (finding.cause != Cause::BytesForElements || !assignment) return;
+  const bool isSum = assignment->value.find_first_of("+-<?") != std::string_view::npos;
+  const std::string statement =
+      fmt::format("{} = {}{}{} * sizeof({});", assignment->target, isSum ? "(" : "", assignment->value,
+                  isSum ? ")" : "", row.launch->buffers[finding.array].type.name);
+  edits.push_back({fmt::format("Count {} in bytes on line {}", size, line), statement, file.path,
+                   text.withReplaced(line, statement)});
 }
 
 void proposeKernelEdits(const Row& row, Finding finding, std::vector<Edit>& edits) {
@@ -83,7 +93,9 @@ std::vector<Edit> proposeAll(const Program& program, const Result& result) {
     for (const source::KernelFilePtr& file : program.files) {
       if (file == row.file && row.captured) proposeKernelEdits(row, finding, edits);
       if (file->path == row.site.file) proposeLaunch(*file, row, finding, edits);
-      if (file->path == finding.file) proposeClearing(*file, finding, edits);
+      if (file->path != finding.file) continue;
+      proposeClearing(*file, finding, edits);
+      proposeSizeInBytes(*file, row, finding, edits);
     }
   }
   return edits;
@@ -101,7 +113,8 @@ bool runsClean(const Program& program, std::string input, Engine& engine, const 
 
 }  // namespace
 
-std::optional<pipeline::Fix> findFix(const Program& program, const Result& result, Engine& engine, const std::stop_token& stop) {
+std::optional<pipeline::Fix> findFix(const Program& program, const Result& result, Engine& engine,
+                                     const std::stop_token& stop) {
   std::vector<std::string> tried;
   for (const Edit& edit : proposeAll(program, result)) {
     if (tried.size() == kMostTrials || std::ranges::count(tried, edit.text) != 0) continue;
@@ -111,7 +124,8 @@ std::optional<pipeline::Fix> findFix(const Program& program, const Result& resul
     const auto same = std::ranges::mismatch(file->text, edit.text).in2;
     file = source::kernelFileFromText(edit.text, edit.path);
     if (runsClean(edited, result.input, engine, stop))
-      return pipeline::Fix{edit.title, edit.code, program.settings, file, static_cast<int>(std::count(edit.text.begin(), same, '\n')) + 1};
+      return pipeline::Fix{edit.title, edit.code, program.settings, file,
+                           static_cast<int>(std::count(edit.text.begin(), same, '\n')) + 1};
   }
   return std::nullopt;
 }

@@ -3,10 +3,10 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
+#include "program/host_text.hpp"
 #include "program/process.hpp"
 #include "program/toolchain.hpp"
 #include "source/text.hpp"
-#include "source/tokens.hpp"
 
 namespace gridlens::program {
 namespace {
@@ -29,7 +29,8 @@ void HostCode::resolve(const protocol::Stack& stack) {
     const std::string answer(answers[index]);
     const size_t colon = answer.rfind(':');
     if (const std::string path = answer.substr(0, colon); Paths::isUsers(path))
-      lines_[unknown[index]] = {executable_.paths.shown(path), static_cast<int>(std::strtol(&answer[colon + 1], nullptr, 10))};
+      lines_[unknown[index]] = {executable_.paths.shown(path),
+                                static_cast<int>(std::strtol(&answer[colon + 1], nullptr, 10))};
   }
 }
 
@@ -57,22 +58,14 @@ std::string HostCode::lineText(const HostLine& line, const std::string& seenFrom
   return fmt::format("line {}{}", line.line, line.file == seenFrom ? "" : " of " + line.file);
 }
 
-// What follows the & in the first argument of the only allocating call on that line.
-std::string HostCode::nameOf(const Allocation& allocation) {
-  if (allocation.isVariable) return allocation.variable;
-  const HostLine place = lineOf(allocation.madeAt);
-  const source::KernelFilePtr source = file(place.file);
+std::string_view HostCode::textOn(const HostLine& line) {
+  const source::KernelFilePtr source = file(line.file);
   const auto lines = source::split(source->text, "\n");
-  if (source->path != place.file || place.line == 0 || place.line > std::ssize(lines)) return {};
-  const std::vector<source::Token> tokens = source::tokenize(lines[place.line - 1]);
-  const auto allocates = [](const source::Token& token) { return token.text.starts_with("cudaMalloc") || token == "cudaHostAlloc"; };
-  if (std::ranges::count_if(tokens, allocates) != 1) return {};
-  const auto ampersand = std::find(std::ranges::find_if(tokens, allocates), tokens.end(), "&");
-  if (ampersand == tokens.end()) return {};
-  const source::Tokens rest(ampersand + 1, tokens.end());
-  size_t end = 0;
-  while (end < rest.size() && rest[end] != "," && rest[end] != ")") end = source::closing(rest, end) + 1;
-  return end == 0 || end >= rest.size() ? "" : std::string(source::textOf(rest.first(end)));
+  return source->path == line.file && line.line > 0 && line.line <= std::ssize(lines) ? lines[line.line - 1] : "";
+}
+
+std::string HostCode::nameOf(const Allocation& allocation) {
+  return allocation.isVariable ? allocation.variable : allocatingCallOn(textOn(lineOf(allocation.madeAt))).pointer;
 }
 
 std::string HostCode::describe(const Allocation& allocation, const std::string& seenFrom) {

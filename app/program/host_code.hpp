@@ -16,6 +16,7 @@ class HostCode {
   HostLine lineOf(const protocol::Stack& stack);
   // The program's first file if there is no such file.
   source::KernelFilePtr file(const std::string& path);
+  std::string_view textOn(const HostLine& line);
 
   // "line 12", or "line 12 of other.cu" as seen from another file.
   static std::string lineText(const HostLine& line, const std::string& seenFrom);

@@ -2,12 +2,9 @@
 
 // Included before everything else. It brings back what CUDA has dropped and old tutorials still use.
 
-// These fields join the struct's last one.
-#define hostNumaMultinodeIpcSupported                                                                            \
-  hostNumaMultinodeIpcSupported, clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode, \
-      maxTexture1DLinear, singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch
+#include <gridlens_properties.h>
+// Only then:
 #include <cuda_runtime.h>
-#undef hostNumaMultinodeIpcSupported
 
 inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
