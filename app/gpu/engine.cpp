@@ -60,10 +60,13 @@ class GpuEngine : public TracingEngine {
     const size_t used = offsetof(RunState, arrays) + plan.arrays.size() * sizeof(ArrayState);
     modules_.front().module->setConstant(kRunSymbol, std::as_bytes(std::span(&state, 1)).first(used));
     const std::stop_callback cancel(options.stop, [&] { device_->setFlag(&state.counters->stop); });
+    const StoragePtr stores = memory_.zeros(sizeof(StoreCounts));
+    slice_.storeCounts = stores->deviceAddress();
     runSlices(launch, state, options);
     for (size_t index = 0; index < plan.arrays.size(); ++index)
       countWriters(state, index, static_cast<uint32_t>(plan.arrays[index].elements()));
     device_->finish();
+    findSecondStores(state, plan.arrays.size(), stores->at<StoreCounts>(0));
   }
 
  private:
@@ -118,6 +121,20 @@ class GpuEngine : public TracingEngine {
     device_->download(std::as_writable_bytes(std::span(&counters, 1)).first(offsetof(Counters, arrays)),
                       state.counters);
     return counters.stop != 0 || counters.needsCare != 0;
+  }
+
+  void findSecondStores(const RunState& state, size_t arrays, const StoreCounts& counts) {
+    uint64_t stores = 0;
+    for (const StoreCounts::Share& share : counts.shares) stores += share.count;
+    if (stores == 0) return;
+    std::vector<ArrayCounters> counters(arrays);
+    device_->download(std::as_writable_bytes(std::span(counters)), state.counters->arrays);
+    const auto isSingle = [&](size_t index) {
+      return state.arrays[index].lowest != nullptr && !state.arrays[index].needsAll;
+    };
+    for (size_t index = 0; index < arrays; ++index) stores -= isSingle(index) ? counters[index].written : 0;
+    for (size_t index = 0; index < arrays; ++index)
+      if (stores != 0 && isSingle(index)) device_->setFlag(&state.counters->arrays[index].storedTwice);
   }
 
   void countWriters(const RunState& state, size_t index, uint32_t elements) {

@@ -99,11 +99,11 @@ HOOK __noinline__ uint64_t gridlensAccess(uint64_t address, uint64_t value, uint
 
 QUICK_HOOK(gridlensPlainLoad) { return AccessForm{form}.fits(run().arrays[id], offset); }
 
+// A second store to an element shows later, when the stores outnumber the written elements.
 QUICK_HOOK(gridlensOnlyStore) {
-  if (!AccessForm{form}.fits(run().arrays[id], offset)) return 0;
-  if (racing::swap(inGlobal(run().arrays[id].lowest) + (static_cast<uint32_t>(offset) >> (facts & 3)), ~thread) != 0)
-    racing::flag(&inGlobal(run().counters)->arrays[id].storedTwice);
-  return 1;
+  const bool fits = AccessForm{form}.fits(run().arrays[id], offset);
+  if (fits) inGlobal(run().arrays[id].lowest)[static_cast<uint32_t>(offset) >> (facts & 3)] = ~thread;
+  return fits;
 }
 
 QUICK_HOOK(gridlensTrackedGlobal) {
@@ -193,6 +193,14 @@ HOOK void gridlensEnd(uint32_t thread, uint32_t flags, uint32_t doubts, uint32_t
   if (hasWarpOps != 0) tellWarp(kGone);
 }
 
+HOOK void gridlensCountStores(uint32_t stores, uint32_t thread, StoreCounts* counts) {
+  const uint32_t together = __activemask();
+  const bool alike = __match_any_sync(together, stores) == together;
+  if (stores == 0 || (alike && inBlock() % 32 != __ffs(together) - 1)) return;
+  racing::add(&inGlobal(counts)->shares[thread / 32 % StoreCounts::kShares].count,
+              uint64_t{stores} * (alike ? __popc(together) : 1));
+}
+
 HOOK __noinline__ void gridlensFault(uint32_t kind, int site, uint32_t thread) {
   recordFault(run(), static_cast<FaultKind>(kind), site, thread);
 }
@@ -207,11 +215,14 @@ HOOK __noinline__ int32_t gridlensRefuel(int site, uint32_t thread, uint32_t ref
   return refuel(run(), site, thread, refills, now() - control().started > run().patience);
 }
 
+// A call of its own, or the compiler would make the warp wait together first and only then tell its lanes.
+HOOK __noinline__ void gridlensPark(uint32_t barriers) { tellWarp(kFirstBarrier + barriers); }
+
 HOOK void gridlensBeforeBarrier(int site, uint32_t barriers, uint32_t time, uint32_t comparesSites, uint32_t hasWarpOps,
                                 uint32_t syncsWarps) {
   if (comparesSites != 0) racing::store(&control().barrierSite[barriers & 1], static_cast<uint32_t>(site));
   if (syncsWarps != 0) racing::raiseIfLower(&control().latestTime[barriers & 1], time);
-  if (hasWarpOps != 0) tellWarp(kFirstBarrier + barriers);
+  if (hasWarpOps != 0) gridlensPark(barriers);
 }
 
 // Gives the new time.

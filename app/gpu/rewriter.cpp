@@ -20,7 +20,7 @@ constexpr std::string_view kAxes = "xyz";
 // Our own registers. %thread is the thread's number in the launch; %time, %epoch and %barriers are its clocks;
 // %shared, %shadows and %local are generic addresses of its NearMemory, and %near is %shared within shared memory.
 constexpr std::string_view kRegisters = R"(.reg .pred %p, %sound;
-.reg .b32 %a, %b, %c, %block, %thread, %flags, %time, %epoch, %barriers, %fuel, %refills, %party, %near;
+.reg .b32 %a, %b, %c, %block, %thread, %flags, %time, %epoch, %barriers, %fuel, %refills, %party, %near, %stores;
 .reg .b32 %blockx, %blocky, %blockz, %gridx, %gridy, %gridz, %dynamic;
 .reg .b64 %w, %address, %offset, %value, %place, %shared, %shadows, %shadowOffset, %local;)";
 
@@ -75,6 +75,10 @@ class Rewriter {
     for (const Instruction& instruction : kernel_.code.instructions) translate(instruction);
     out_.line("$End: selp.u32 %a, 0, 1, %sound;");
     out_.paste("gridlensEnd", {}, {"%thread", "%flags", "%a", hasWarpOps_});
+    if (countsStores_) {
+      out_.line("ld.param.u64 %w, [slice+{}];", offsetof(Slice, storeCounts));
+      out_.paste("gridlensCountStores", {}, {"%stores", "%thread", {"%w", true}});
+    }
     out_.line("ret;");
 
     std::string text = moduleHeader(kernel_.code) + hooksFor(out_.text());
@@ -106,7 +110,7 @@ class Rewriter {
         "%fuel, {};",
         kFuel);
     out_.line("ld.param.u32 %dynamic, [slice+{}];", offsetof(Slice, dynamicSharedBytes));
-    out_.line("mov.pred %sound, 1;");
+    out_.line("mov.pred %sound, 1; mov.u32 %stores, 0;");
     findNearMemory();
 
     const bool hasLoops = kernel_.has(SiteKind::Loop);
@@ -258,7 +262,7 @@ class Rewriter {
     const ptx::Opcode& opcode = instruction.opcode;
     const auto action = std::ranges::find(warpOpcodes_, opcode.text()) - warpOpcodes_.begin();
     if (action == std::ssize(warpOpcodes_)) warpOpcodes_.push_back(opcode.text());
-    out_.call(
+    out_.paste(
         "gridlensMeet", "%party",
         {inRegisterNamed(instruction.sources.back(), Type::B32), action, instruction.site, "%thread", "%barriers"});
     out_.line("setp.eq.u32 %p, %party, 0; @%p bra $End;");
@@ -361,6 +365,10 @@ class Rewriter {
     const std::string_view hook = quickHookOf(site, state_, target_);
     if (hook.empty()) return accessCarefully(instruction, values);
     checkQuickly(site, hook);
+    if (hook == "gridlensOnlyStore") {
+      countsStores_ = true;
+      out_.line("add.u32 %stores, %stores, %a;");
+    }
     if (!target_.careful) {
       out_.line("and.pred %sound, %sound, %p;");
       return performQuickly(instruction, values);
@@ -388,6 +396,7 @@ class Rewriter {
   bool comparesBarriers_ = false;
   bool hasWarpOps_ = false;
   bool hasShared_ = false;
+  bool countsStores_ = false;
 };
 
 }  // namespace

@@ -123,7 +123,7 @@ class Attempt {
     array.needsAll = std::ranges::count(options_.watches, index, &Watch::array) != 0;
     if (!isFar(array)) return;
     const uint64_t elements = traced.elements();
-    const bool single = !metFault_ && use.onlyStoresWholeElements() && !array.needsAll && !storedTwice_[index];
+    const bool single = !metFault_ && use.onlyStoresWholeElements() && options_.watches.empty() && !storedTwice_[index];
     const bool counted = use.mayWrite() && !single;
     const bool onlyAtomics = !use.mayLoad && !use.mayStore && !(use.mayExchange && array.checksInitialised);
     const bool readsCounted = options_.countReads && (use.mayLoad || use.mayAtomic);

@@ -19,12 +19,14 @@ void expectAssembles(const std::string& ptx) {
   const auto path = std::filesystem::temp_directory_path() / fmt::format("gridlens-{}.ptx", std::random_device()());
   std::ofstream(path) << ptx;
   const char* older = std::getenv("GRIDLENS_PTXAS_12");
-  const std::string ptxas = older != nullptr ? older : PTXAS;
-  if (std::filesystem::exists(ptxas)) {
-    const std::vector<std::string> command{ptxas,         "-O1", older != nullptr ? "-arch=sm_70" : "-arch=sm_75",
-                                           path.string(), "-o",  "/dev/null"};
-    ASSERT_EQ(reproc::run(command).first, 0) << path;
-  }
+  const std::vector<std::string> command{older != nullptr ? older : PTXAS,
+                                         "-O1",
+                                         older != nullptr ? "-arch=sm_70" : "-arch=sm_75",
+                                         path.string(),
+                                         "-o",
+                                         "/dev/null"};
+  const auto [status, error] = reproc::run(command);
+  ASSERT_EQ(status, 0) << path << " " << error.message();
   std::filesystem::remove(path);
 }
 

@@ -160,6 +160,12 @@ TEST_P(EveryEngine, WatchesAndReadCounts) {
   EXPECT_EQ(trace.watchSummaries[0].highestThread, 104U);
 }
 
+TEST_P(EveryEngine, AWatchChangesNothingElse) {
+  const Trace trace = run(launchOf(faulty("if (i < 100) out[i] = in[i];")), {.watches = {{0, 3}}});
+  EXPECT_THAT(trace.faults, IsEmpty());
+  EXPECT_EQ(valuesOf<int>(trace, "out"), table(100, [](int i) { return i; }));
+}
+
 TEST_P(EveryEngine, ScatteredFaultsAreAllCounted) {
   const Trace trace = run(faulty("for (int j = 0; j < 80; ++j) out[100 + (i * 80 + j) * 40] = 1;"));
   EXPECT_EQ(arrayNamed(trace, "out").writtenOutside.size(), 128U * 80U);
