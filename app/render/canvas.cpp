@@ -249,6 +249,12 @@ std::optional<Rect> Canvas::rectOf(Cell cell) const { return state_->board.rectO
 
 std::optional<Rect> Canvas::rectOfThread(uint32_t thread) const { return state_->board.rectOfThread(thread); }
 
+std::optional<Color> Canvas::colorOfThread(uint32_t thread) const {
+  const PlacedPanel* main = state_->board.mainPanel();
+  if (main == nullptr || state_->loader.mode() >= ColorMode::Value) return std::nullopt;
+  return colorOf(main->paint.coloring, thread, 0, 0);
+}
+
 std::optional<Rect> Canvas::rectOfBlock(uint32_t block) const { return state_->board.rectOfBlock(block); }
 
 }  // namespace gridlens::render

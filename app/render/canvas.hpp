@@ -57,6 +57,8 @@ class Canvas {
   std::optional<Rect> rectOf(Cell cell) const;
   std::optional<Rect> rectOfThread(uint32_t thread) const;
   std::optional<Rect> rectOfBlock(uint32_t block) const;
+  // The colour that the last frame gave this thread; nothing if colours did not stand for threads.
+  std::optional<Color> colorOfThread(uint32_t thread) const;
 
  private:
   struct State;

@@ -54,7 +54,8 @@ void App::frame() {
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) session_.document.history.endGesture();
   if (const auto seconds = session_.react(!upload_.usesInterop())) desktop_.drawAgainIn(*seconds);
   scheduleFrames();
-  desktop_.setTitle(fmt::format("{}{} · gridlens", fileName(session_.document.path()), session_.document.unsaved() ? " •" : ""));
+  desktop_.setTitle(
+      fmt::format("{}{} · gridlens", fileName(session_.document.path()), session_.document.unsaved() ? " •" : ""));
   desktop_.endFrame();
   if (desktop_.takeCloseRequest() || std::exchange(look_.closing, false)) tryToClose();
 }
@@ -72,8 +73,9 @@ void App::scheduleFrames() {
   if ((session_.results().run && canvas_.animating()) || (gui.DimBgRatio > 0 && gui.DimBgRatio < 1)) desktop_.wake();
   const bool tooltipDue = gui.HoverItemDelayId != 0 && gui.HoverItemDelayTimer < gui.Style.HoverDelayNormal;
   if (tooltipDue) desktop_.drawAgainIn(gui.Style.HoverDelayNormal);
- // A tooltip is hidden for one frame while it is measured.
- if (gui.TooltipPreviousWindow != nullptr && gui.TooltipPreviousWindow->Active && gui.TooltipPreviousWindow->Hidden) desktop_.wake();
+  // A tooltip is hidden for one frame while it is measured.
+  if (gui.TooltipPreviousWindow != nullptr && gui.TooltipPreviousWindow->Active && gui.TooltipPreviousWindow->Hidden)
+    desktop_.wake();
 }
 
 void App::tryToClose() {
@@ -84,7 +86,8 @@ void App::tryToClose() {
       closed_ = true;
     } catch (const Error& error) {
       textAtRisk_ = session_.document.text();
-      fail("your edits are not saved, and no draft can be kept ({}). Save them, or close again to lose them", error.what());
+      fail("your edits are not saved, and no draft can be kept ({}). Save them, or close again to lose them",
+           error.what());
     }
   });
   desktop_.wake();
@@ -94,7 +97,9 @@ void App::layOut() {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize(size);
-  ImGui::Begin("gridlens", nullptr, kFixed | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::Begin(
+      "gridlens", nullptr,
+      kFixed | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PushClipRect({0, 0}, size, false);
   obeyShortcuts(context_);
   const float top = ImTrunc(widgets_.px(48)), bottom = size.y - ImTrunc(widgets_.px(28));
@@ -105,7 +110,8 @@ void App::layOut() {
   drawCentre({left + 1, top + 1}, {right, bottom});
   drawRight({right + 1, top + 1}, {size.x, bottom});
   pane("status", {0, bottom + 1}, size, kFixed, [&] { drawStatusLine(context_, upload_); });
-  for (const float y : {top, bottom}) ImGui::GetWindowDrawList()->AddRectFilled({0, y}, {size.x, y + 1}, theme_.colors.border);
+  for (const float y : {top, bottom})
+    ImGui::GetWindowDrawList()->AddRectFilled({0, y}, {size.x, y + 1}, theme_.colors.border);
   if (const auto x = widgets_.splitter("left edge", {left, top}, {left, bottom}))
     look_.leftShare = std::clamp(*x / size.x, 0.1F, 0.35F);
   if (const auto x = widgets_.splitter("right edge", {right, top}, {right, bottom}))
@@ -131,10 +137,13 @@ void App::drawCentre(ImVec2 low, ImVec2 high) {
 }
 
 void App::drawRight(ImVec2 low, ImVec2 high) {
-  const float split = ImTrunc(low.y + (high.y - low.y) * look_.sourceShare);
+  const bool idle = selectionPanelIsIdle(context_);
+  const float split = ImTrunc(idle ? high.y - widgets_.px(112) : ImLerp(low.y, high.y, look_.sourceShare));
   pane("source", low, {high.x, split}, kFixed, [&] { source_.draw(context_); });
   pane("selection", {low.x, split + 1}, high, 0, [&] { drawSelectionPanel(context_); });
-  if (const auto y = widgets_.splitter("source edge", {low.x, split}, {high.x, split}))
+  if (idle)
+    ImGui::GetWindowDrawList()->AddRectFilled({low.x, split}, {high.x, split + 1}, theme_.colors.border);
+  else if (const auto y = widgets_.splitter("source edge", {low.x, split}, {high.x, split}))
     look_.sourceShare = std::clamp((*y - low.y) / (high.y - low.y), 0.15F, 0.92F);
 }
 

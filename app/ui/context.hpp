@@ -11,12 +11,15 @@ namespace gridlens::ui {
 
 class FileChooser;
 
+// Work that is over sooner is not announced, so that nothing flickers during a drag.
+constexpr double kQuietSeconds = 0.2;
+
 // How the window itself is set. Sizes are before scaling.
 struct Look {
   bool dark = true;
   float zoom = 1;
-  float leftShare = 0.2F, rightShare = 0.3F;  // Of the window's width.
-  float sourceShare = 0.55F;                  // Of the right pane's height.
+  float leftShare = 0.2F, rightShare = 0.31F;  // Of the window's width.
+  float sourceShare = 0.5F;                    // Of the right pane's height.
   bool forceCopy = false;
   bool help = false;
   bool closing = false;

@@ -33,7 +33,8 @@ Item addItem(std::string_view name, ImVec2 size, ImGuiID id, ImGuiItemFlags flag
 }
 
 void fill(const ImRect& box, Color color) {
-  ImGui::GetWindowDrawList()->AddRectFilled(box.Min, box.Max, ImGui::GetColorU32(color), ImGui::GetStyle().FrameRounding);
+  ImGui::GetWindowDrawList()->AddRectFilled(box.Min, box.Max, ImGui::GetColorU32(color),
+                                            ImGui::GetStyle().FrameRounding);
 }
 
 int arrowSteps(ImGuiKey more, ImGuiKey less) {
@@ -85,6 +86,9 @@ void Widgets::heading(std::string_view words) const {
 
 void Widgets::tip(std::string_view words) const {
   if (words.empty() || ImGui::IsAnyItemActive() || !ImGui::IsItemHovered(ImGuiHoveredFlags_ForTooltip)) return;
+  // Someone who is using a control wants to see the picture.
+  const ImGuiID id = ImGui::GetItemID();
+  if (id != 0 && (id == stepped_ || id == ImGui::GetCurrentContext()->LastActiveId)) return;
   if (!ImGui::BeginTooltip()) return;
   ImGui::PushTextWrapPos(px(380));
   text(words, theme_.colors.text);
@@ -103,8 +107,9 @@ void Widgets::sameLineIfFits(float width) const {
 }
 
 void Widgets::sameLineAtRight(float width) const {
-  ImGui::SameLine();
-  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(0.0F, ImGui::GetContentRegionAvail().x - width));
+  sameLineIfFits(width);
+  if (ImGui::GetCurrentWindow()->DC.IsSameLine)
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - width);
 }
 
 bool Widgets::button(std::string_view label, bool lit, std::string_view name) const {
@@ -145,8 +150,8 @@ bool Widgets::row(std::string_view label, std::string_view detail, bool marked) 
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y + px(1));
   ImGui::GetCurrentWindow()->DC.IsSetPos = false;
   if (marked || item.hovered) fill(item.box, marked ? theme_.colors.accentFill : theme_.colors.controlHovered);
-  const float detailLeft = std::max(item.box.Max.x - padding.x - widthOf(detail),
-                                    item.box.Min.x + 2 * padding.x + widthOf(label));
+  const float detailLeft =
+      std::max(item.box.Max.x - padding.x - widthOf(detail), item.box.Min.x + 2 * padding.x + widthOf(label));
   drawText(item.box.Min + padding, theme_.colors.text, label);
   drawText({detailLeft, item.box.Min.y + padding.y}, theme_.colors.muted, detail);
   return item.pressed;
@@ -166,22 +171,25 @@ void Widgets::endCard(Color stripe) const {
   ImDrawList* list = ImGui::GetWindowDrawList();
   const ImRect outer = ImGui::GetCurrentWindow()->OuterRectClipped;
   list->PushClipRect(outer.Min, outer.Max);
-  list->AddRectFilled(corner, corner + ImVec2{px(5), ImGui::GetWindowHeight()}, stripe, px(4), ImDrawFlags_RoundCornersLeft);
+  list->AddRectFilled(corner, corner + ImVec2{px(5), ImGui::GetWindowHeight()}, stripe, px(4),
+                      ImDrawFlags_RoundCornersLeft);
   list->PopClipRect();
   ImGui::EndChild();
 }
 
-int Widgets::stepsOfLastItem() const {
+int Widgets::stepsOfLastItem() {
   if (!ImGui::IsItemHovered()) return 0;
   // A panel that is being scrolled keeps the wheel, even as a field passes under the pointer.
   const bool scrolling = ImGui::GetCurrentContext()->WheelingWindow != nullptr;
   if (!scrolling) ImGui::SetItemKeyOwner(ImGuiKey_MouseWheelY);
   float& turned = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetItemID());  // Touchpads give fractions.
   if (!scrolling) turned += ImGui::GetIO().MouseWheel;
-  const int notches = static_cast<int>(turned);
-  turned -= static_cast<float>(notches);
-  if (ImGui::GetIO().WantTextInput) return notches;
-  return notches + arrowSteps(ImGuiKey_UpArrow, ImGuiKey_DownArrow) + arrowSteps(ImGuiKey_RightArrow, ImGuiKey_LeftArrow);
+  int steps = static_cast<int>(turned);
+  turned -= static_cast<float>(steps);
+  if (!ImGui::GetIO().WantTextInput)
+    steps += arrowSteps(ImGuiKey_UpArrow, ImGuiKey_DownArrow) + arrowSteps(ImGuiKey_RightArrow, ImGuiKey_LeftArrow);
+  if (steps != 0) stepped_ = ImGui::GetItemID();
+  return steps;
 }
 
 Widgets::Entry Widgets::field(const Field& field) {
@@ -196,18 +204,23 @@ Widgets::Entry Widgets::field(const Field& field) {
 
 Widgets::Entry Widgets::restingField(const Field& field, ImGuiID id) {
   const ImVec2 padding{px(7), ImGui::GetStyle().FramePadding.y};
-  const Item item = addItem(field.name, {field.width, ImGui::GetFrameHeight()}, id, ImGuiItemFlags_Inputable, padding.y);
+  const Item item =
+      addItem(field.name, {field.width, ImGui::GetFrameHeight()}, id, ImGuiItemFlags_Inputable, padding.y);
   const render::Palette& colors = theme_.colors;
   fill(item.box, item.hovered || item.held ? colors.controlHovered : colors.control);
   const float room = field.width - 2 * padding.x, full = widthOf(field.value, Font::Code);
   if (full + widthOf(field.prefix, Font::Code) < room) drawText(item.box.Min + padding, colors.faint, field.prefix);
   // A long number shrinks, since a part of it would read as another.
-  const float shrink = std::clamp((room + padding.x) / std::max(full, 1.0F), 0.5F, 1.0F), size = ImGui::GetFontSize() * shrink;
-  const ImVec2 at{std::max(item.box.Min.x + px(3), item.box.Max.x - padding.x - full), item.box.GetCenter().y - size / 2};
+  const float shrink = std::clamp((room + padding.x) / std::max(full, 1.0F), 0.5F, 1.0F),
+              size = ImGui::GetFontSize() * shrink;
+  const ImVec2 at{std::max(item.box.Min.x + px(3), item.box.Max.x - padding.x - full),
+                  item.box.GetCenter().y - size / 2};
   const ImVec4 clip = item.box.ToVec4();
-  ImGui::GetWindowDrawList()->AddText(nullptr, size, at, field.wrong ? colors.error : (field.derived ? colors.muted : colors.text),
+  ImGui::GetWindowDrawList()->AddText(nullptr, size, at,
+                                      field.wrong ? colors.error : (field.derived ? colors.muted : colors.text),
                                       field.value.c_str(), nullptr, 0, &clip);
-  if (item.hovered || item.held) ImGui::SetMouseCursor(field.steps ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_TextInput);
+  if (item.hovered || item.held)
+    ImGui::SetMouseCursor(field.steps ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_TextInput);
   if (item.pressed && !ImGui::IsMouseDragPastThreshold(ImGuiMouseButton_Left)) {
     ImGui::ActivateItemByID(id);
     ImGui::GetCurrentContext()->NavNextActivateFlags = ImGuiActivateFlags_PreferInput;
@@ -260,7 +273,8 @@ std::optional<float> Widgets::splitter(const char* name, ImVec2 from, ImVec2 to)
   bool hovered = false, held = false;
   if (ImGui::ItemAdd(box, id)) ImGui::ButtonBehavior(box, id, &hovered, &held, ImGuiButtonFlags_FlattenChildren);
   nameItem(name);
-  ImGui::GetWindowDrawList()->AddRectFilled(from, to + ImVec2{1, 1}, hovered || held ? theme_.colors.accent : theme_.colors.border);
+  ImGui::GetWindowDrawList()->AddRectFilled(from, to + ImVec2{1, 1},
+                                            hovered || held ? theme_.colors.accent : theme_.colors.border);
   if (hovered || held) ImGui::SetMouseCursor(upright ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
   if (!held) return std::nullopt;
   return upright ? ImGui::GetMousePos().x : ImGui::GetMousePos().y;

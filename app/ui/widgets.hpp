@@ -39,7 +39,7 @@ class Widgets {
   float widthOf(std::string_view text, Font font = Font::Text) const;
   float buttonWidth(std::string_view label) const { return widthOf(label) + 2 * ImGui::GetStyle().FramePadding.x; }
   void sameLineIfFits(float width) const;
-  void sameLineAtRight(float width) const;
+  void sameLineAtRight(float width) const;  // If it fits.
 
   bool button(std::string_view label, bool lit = false, std::string_view name = {}) const;
   bool link(std::string_view label, std::string_view name = {}) const;
@@ -68,7 +68,7 @@ class Widgets {
 
   // From 0 to 1, while it is dragged.
   std::optional<float> slider(const std::string& name, float share, float width) const;
-  int stepsOfLastItem() const;  // From the wheel and the arrow keys.
+  int stepsOfLastItem();  // From the wheel and the arrow keys.
 
   // A line between panes that can be dragged. Returns the pointer's place along the drag's axis while it is.
   std::optional<float> splitter(const char* name, ImVec2 from, ImVec2 to) const;
@@ -85,6 +85,7 @@ class Widgets {
   const render::Theme& theme_;
   std::map<ImGuiID, Typing> typing_;
   int draggedSteps_ = 0;
+  ImGuiID stepped_ = 0;
 };
 
 void drawText(ImVec2 at, Color color, std::string_view text);

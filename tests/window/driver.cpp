@@ -19,13 +19,14 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 reproc::options stoppable() {
- reproc::options options;
+  reproc::options options;
   options.stop = {{reproc::stop::terminate, reproc::milliseconds(5000)}, {reproc::stop::kill, reproc::infinite}, {}};
   return options;
 }
 
 // Through env(1), since reproc would add a second DISPLAY behind the one that we inherited.
-std::vector<std::string> withEnvironment(const Window::Environment& environment, const std::string& program, const std::vector<std::string>& arguments) {
+std::vector<std::string> withEnvironment(const Window::Environment& environment, const std::string& program,
+                                         const std::vector<std::string>& arguments) {
   std::vector<std::string> command{"env", "-u", "WAYLAND_DISPLAY"};
   for (const auto& [name, value] : environment) command.push_back(fmt::format("{}={}", name, value));
   command.push_back(program);
@@ -55,7 +56,9 @@ void waitUntil(const std::function<bool()>& holds, const std::function<std::stri
   }
 }
 
-Folder::Folder() : path_(fs::canonical(fs::temp_directory_path()) / ("gridlens-" + ui::uniqueName())) { fs::create_directory(path_); }
+Folder::Folder() : path_(fs::canonical(fs::temp_directory_path()) / ("gridlens-" + ui::uniqueName())) {
+  fs::create_directory(path_);
+}
 
 Folder::~Folder() {
   std::error_code ignored;
@@ -67,6 +70,13 @@ std::string Folder::write(const std::string& name, const std::string& text) cons
   return *this / name;
 }
 
+std::vector<render::Color> pixelsIn(const render::Image& picture, const render::Rect& box) {
+  std::vector<render::Color> pixels;
+  for (int y = static_cast<int>(box.top); y < static_cast<int>(box.bottom); ++y)
+    for (int x = static_cast<int>(box.left); x < static_cast<int>(box.right); ++x) pixels.push_back(picture.at(x, y));
+  return pixels;
+}
+
 std::string Frame::text() const { return textIn({0, 0, 1e6, 1e6}); }
 
 std::string Frame::textIn(const render::Rect& box) const {
@@ -76,27 +86,31 @@ std::string Frame::textIn(const render::Rect& box) const {
   return all;
 }
 
-Window::Window(const std::vector<std::string>& arguments, Environment environment) : environment_(std::move(environment)) {
+Window::Window(const std::vector<std::string>& arguments, Environment environment)
+    : environment_(std::move(environment)) {
   environment_.emplace("GRIDLENS_FRAME_LOG", folder_.path());
   environment_.emplace("XDG_STATE_HOME", folder_ / "state");
   if (std::getenv("GRIDLENS_TEST_DISPLAY") == nullptr) startDisplay();
   reproc::options options = stoppable();
   options.redirect.parent = true;
   const std::string program = fs::read_symlink("/proc/self/exe").replace_filename("gridlens");
-  if (const auto error = app_.start(withEnvironment(environment_, program, arguments), options)) fail("cannot start gridlens: {}", error.message());
+  if (const auto error = app_.start(withEnvironment(environment_, program, arguments), options))
+    fail("cannot start gridlens: {}", error.message());
   await([](const Frame& frame) { return frame.number > 0; }, "the first frame");
   std::istringstream(xdotool({"search", "--sync", "--onlyvisible", "--pid", std::to_string(app_.pid().first)})) >> id_;
   xdotool({"windowfocus", "--sync", id_});
-  pointAt({2, 2});
+  pointAt(render::Point{2, 2});
 }
 
 void Window::startDisplay() {
   reproc::options options = stoppable();
   options.redirect.err.type = reproc::redirect::discard;
-  const std::vector<std::string> command{"Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"};
+  const std::vector<std::string> command{"Xvfb",        "-displayfd", "1",   "-screen", "0",
+                                         "1280x720x24", "-nolisten",  "tcp", "-noreset"};
   if (const auto error = display_.start(command, options)) fail("cannot start Xvfb: {}", error.message());
   std::string number = ":";
-  for (uint8_t byte = 0; display_.read(reproc::stream::out, &byte, 1).first == 1 && byte != '\n';) number += static_cast<char>(byte);
+  for (uint8_t byte = 0; display_.read(reproc::stream::out, &byte, 1).first == 1 && byte != '\n';)
+    number += static_cast<char>(byte);
   environment_["DISPLAY"] = number;
 }
 
@@ -104,7 +118,7 @@ std::string Window::xdotool(const std::vector<std::string>& arguments) const {
   reproc::options options = stoppable();
   options.deadline = reproc::milliseconds(45000);
   std::string output;
-  const reproc::sink::string sink(output);
+  reproc::sink::string sink(output);
   const auto [status, error] = reproc::run(withEnvironment(environment_, "xdotool", arguments), options, sink, sink);
   if (error || status != 0) fail("xdotool {} failed: {} {}", arguments.front(), error.message(), output);
   return output;
@@ -113,7 +127,8 @@ std::string Window::xdotool(const std::vector<std::string>& arguments) const {
 void Window::input(const std::vector<std::string>& arguments) const {
   const uint64_t before = frame().number;
   xdotool(arguments);
-  await([&](const Frame& now) { return now.number > before && now.places.contains("input taken"); }, "the input to be taken");
+  await([&](const Frame& now) { return now.number > before && now.places.contains("input taken"); },
+        "the input to be taken");
 }
 
 Frame Window::frame() const {
@@ -121,7 +136,8 @@ Frame Window::frame() const {
   std::ifstream file(folder_ / "frame.txt");
   file >> frame.number;
   std::string kind, words;
-  for (render::Rect at; file >> kind >> at.left >> at.top >> at.right >> at.bottom && file.ignore() && std::getline(file, words);) {
+  for (render::Rect at;
+       file >> kind >> at.left >> at.top >> at.right >> at.bottom && file.ignore() && std::getline(file, words);) {
     if (kind == "text")
       frame.texts.emplace_back(words, at);
     else
@@ -131,7 +147,11 @@ Frame Window::frame() const {
 }
 
 void Window::await(const std::function<bool(const Frame&)>& holds, const std::string& what) const {
-  waitUntil([&] { return holds(frame()); }, [&] { return fmt::format("{}; the window says: {}", what, frame().text()); });
+  const auto done = [&] {
+    if (const auto [status, running] = app_.wait(0ms); !running) fail("gridlens ended with {} before {}", status, what);
+    return holds(frame());
+  };
+  waitUntil(done, [&] { return fmt::format("{}; the window says: {}", what, frame().text()); });
 }
 
 void Window::see(const std::string& text) const {
@@ -143,17 +163,20 @@ void Window::seeNo(const std::string& text) const {
 }
 
 void Window::seeIn(const std::string& name, const std::string& text) const {
-  await([&](const Frame& frame) { return frame.places.contains(name) && frame.textIn(frame.places.at(name)) == text; }, "“" + text + "” in " + name);
+  await([&](const Frame& frame) { return frame.places.contains(name) && frame.textIn(frame.places.at(name)) == text; },
+        "“" + text + "” in " + name);
 }
 
 // Once it holds still, since the layout takes a few frames to settle.
 render::Rect Window::place(const std::string& name) const {
   render::Rect found;
-  await([&](const Frame& frame) {
-    const auto place = frame.places.find(name);
-    if (place != frame.places.end()) found = place->second;
-    return place != frame.places.end() && frame.places.contains("input taken");
-  }, "a place called " + name);
+  await(
+      [&](const Frame& frame) {
+        const auto place = frame.places.find(name);
+        if (place != frame.places.end()) found = place->second;
+        return place != frame.places.end() && frame.places.contains("input taken");
+      },
+      "a place called " + name);
   return found;
 }
 
@@ -169,7 +192,8 @@ render::Image Window::picture(const std::string& name) const {
 
 void Window::pointAt(render::Point point) const {
   // Two moves, as one to where the pointer is would be no event.
-  input({"mousemove", "--window", id_, whole(point.x + 1), whole(point.y), "mousemove", "--window", id_, whole(point.x), whole(point.y)});
+  input({"mousemove", "--window", id_, whole(point.x + 1), whole(point.y), "mousemove", "--window", id_, whole(point.x),
+         whole(point.y)});
 }
 
 void Window::click(render::Point point) const {

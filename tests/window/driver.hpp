@@ -29,6 +29,8 @@ class Folder {
   std::string path_;
 };
 
+std::vector<render::Color> pixelsIn(const render::Image& picture, const render::Rect& box);
+
 // What the window last drew; see ui/shell/frame_log.hpp.
 struct Frame {
   uint64_t number = 0;
@@ -71,12 +73,13 @@ class Window {
  private:
   void startDisplay();
   std::string xdotool(const std::vector<std::string>& arguments) const;
- void input(const std::vector<std::string>& arguments) const;
+  void input(const std::vector<std::string>& arguments) const;
   void await(const std::function<bool(const Frame&)>& holds, const std::string& what) const;
 
   Folder folder_;
   Environment environment_;
-  reproc::process display_, app_;
+  reproc::process display_;
+  mutable reproc::process app_;
   std::string id_;
 };
 

@@ -17,18 +17,14 @@ struct Case {
 // After a relaunch, so that the OpenGL buffers have been filled more than once.
 std::vector<render::Color> canvasOf(Case launch, bool interop) {
   launch.arguments.insert(launch.arguments.end(), {"--engine", "gpu"});
-  const Window window(launch.arguments, interop ? Window::Environment{} : Window::Environment{{"GRIDLENS_NO_INTEROP", "1"}});
+  const Window window(launch.arguments,
+                      interop ? Window::Environment{} : Window::Environment{{"GRIDLENS_NO_INTEROP", "1"}});
   window.settle();
   window.scroll("block.x", 1);
-  window.pointAt({2, 2});
+  window.pointAt(render::Point{2, 2});
   window.settle();
   window.see(interop ? "· CUDA-GL interop ·" : "interop is switched off");
-  const render::Rect box = window.place("canvas");
-  const render::Image picture = window.picture(launch.name + (interop ? "-interop" : "-copy"));
-  std::vector<render::Color> pixels;
-  for (int y = static_cast<int>(box.top); y < static_cast<int>(box.bottom); ++y)
-    for (int x = static_cast<int>(box.left); x < static_cast<int>(box.right); ++x) pixels.push_back(picture.at(x, y));
-  return pixels;
+  return pixelsIn(window.picture(launch.name + (interop ? "-interop" : "-copy")), window.place("canvas"));
 }
 
 TEST(GpuWindow, InteropAndCopyGiveTheSamePixels) {

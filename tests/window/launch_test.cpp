@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-
 #include "render/theme.hpp"
 #include "window/driver.hpp"
 
@@ -9,10 +8,11 @@ namespace {
 
 using testing::HasSubstr;
 
-// Near a corner, clear of the cell's text and borders.
+// The commonest, which is neither its text nor its border.
 render::Color colorOfCell(const Window& window, const render::Image& picture, const std::string& name) {
-  const render::Point point = window.place(name).point(0.2F, 0.8F);
-  return picture.at(static_cast<int>(point.x), static_cast<int>(point.y));
+  std::map<render::Color, int> counts;
+  for (const render::Color color : pixelsIn(picture, window.place(name))) ++counts[color];
+  return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
 TEST(Window, OpensOnARunningLessonAndThenDrawsNothing) {
@@ -29,11 +29,13 @@ TEST(Window, OpensOnARunningLessonAndThenDrawsNothing) {
   // A window that draws without a cause never has the same frame for this many looks in a row.
   uint64_t last = 0;
   int looks = 0;
-  waitUntil([&] {
-    const uint64_t now = window.frame().number;
-    looks = std::exchange(last, now) == now ? looks + 1 : 0;
-    return looks == 80;
-  }, [] { return "the window to rest"; });
+  waitUntil(
+      [&] {
+        const uint64_t now = window.frame().number;
+        looks = std::exchange(last, now) == now ? looks + 1 : 0;
+        return looks == 80;
+      },
+      [] { return "the window to rest"; });
   EXPECT_EQ(window.quit(), 0);
 }
 
@@ -58,7 +60,7 @@ TEST(Window, ChangesADimensionByTypingWheelKeysAndDragAndUndoes) {
   window.press("Return");
   window.enter("width", "33");
   window.see("<<<dim3(9, 2), dim3(4, 7)>>>");
-  window.drag("width slider", {-200, 0});
+  window.drag("width slider", {-90, 0});
   window.seeIn("width", "1");
 }
 
@@ -66,10 +68,10 @@ TEST(Window, TellsWhoWroteACell) {
   const Window window({"index-fill"});
   window.settle();
   window.pointAt("last of out");
-  window.see("out[11][19]");
+  window.see("[11][19]");
   window.picture("hover");
   window.click("last of out");
-  window.see("out[11][19] = 239");
+  window.see("[11][19] = 239");
   window.see("block (2,2,0) thread (3,3,0)");
   window.see("warp 0 lane 27");
   window.see("x: 2*8 + 3 = 19");

@@ -23,7 +23,9 @@ const std::string kGuarded = R"(__global__ void twice(const int* in, int* out, i
 }
 )";
 
-std::vector<std::string> sized(const std::string& path, int n) { return {path, "--block", "8", "--set", "n=" + std::to_string(n)}; }
+std::vector<std::string> sized(const std::string& path, int n) {
+  return {path, "--block", "8", "--set", "n=" + std::to_string(n)};
+}
 
 void typeAtTheEnd(const Window& window, const std::string& text) {
   window.click(window.place("code").point(0.5F, 0.97F));
@@ -37,6 +39,8 @@ TEST(OwnKernel, AFaultIsMarkedAndMendedWithOneClickThatCanBeUndone) {
   const Window window(sized(path, 20));
   window.see("100% ##mine.cu · twice");
   window.place("fault on line 3");
+  window.seeNo("No faults found");
+  window.click("The sizes are right");
   window.see("tried: no findings");
   window.click("Show me");
   window.see("outside the buffer");
@@ -53,7 +57,7 @@ TEST(OwnKernel, AFaultIsMarkedAndMendedWithOneClickThatCanBeUndone) {
 TEST(OwnKernel, ACleanReportSaysWhatItLeftOutAndTriesMore) {
   const Folder folder;
   const Window window(sized(folder.write("k.cu", kUnguarded), 8));
-  window.see("Not tested:");
+  window.see("so a missing guard cannot show");
   window.picture("untested");
   window.click("Try several blocks and a ragged size");
   window.place("fault on line 3");
@@ -64,7 +68,7 @@ TEST(OwnKernel, EditsCompileAndSaveAndErrorsLeaveAStalePicture) {
   const std::string path = folder.write("k.cu", kGuarded);
   const Window window(sized(path, 20));
   window.settle();
-  typeAtTheEnd(window, "oops;");
+  typeAtTheEnd(window, "__device__ int a = oops;");
   window.see("The kernel does not compile");
   window.see("Stale");
   window.place("fault on line 5");
@@ -76,7 +80,7 @@ TEST(OwnKernel, EditsCompileAndSaveAndErrorsLeaveAStalePicture) {
   window.seeNo("Stale");
   window.press("ctrl+s");
   window.seeNo("unsaved");
-  EXPECT_EQ(ui::readText(path), kGuarded + "// oops;");
+  EXPECT_EQ(ui::readText(path), kGuarded + "// __device__ int a = oops;");
 }
 
 TEST(OwnKernel, FollowsOutsideChangesWithoutLosingEdits) {
@@ -85,7 +89,9 @@ TEST(OwnKernel, FollowsOutsideChangesWithoutLosingEdits) {
   const Window window(sized(folder.write("k.cu", kGuarded), 20));
   window.settle();
   window.click("last of out");
-  folder.write("k.cu", "#include \"factor.h\"\n__global__ void f(int* out, int n) {\n  int i = blockIdx.x * 8 + threadIdx.x;\n  if (i < n) out[i] = FACTOR * i;\n}\n");
+  folder.write("k.cu",
+               "#include \"factor.h\"\n__global__ void f(int* out, int n) {\n  int i = blockIdx.x * 8 + threadIdx.x;\n "
+               " if (i < n) out[i] = FACTOR * i;\n}\n");
   window.see("k.cu · f");
   window.settle();
   window.click("last of out");
@@ -110,7 +116,8 @@ TEST(OwnKernel, UnsavedTextOutlivesACrashAnotherLessonAndQuitting) {
   const Window::Environment environment{{"XDG_STATE_HOME", state.path()}};
   Window crashing({"index-fill"}, environment);
   typeAtTheEnd(crashing, "// first");
-  waitUntil([&] { return !drafts.all().empty() && drafts.all()[0].text.ends_with("// first"); }, [] { return "a draft"; });
+  waitUntil([&] { return !drafts.all().empty() && drafts.all()[0].text.ends_with("// first"); },
+            [] { return "a draft"; });
   crashing.kill();
 
   Window window({"index-fill"}, environment);
@@ -183,7 +190,8 @@ TEST(OwnKernel, ChoosesAmongKernelsPrintsAndOffersALargerLoopBudget) {
   const Window window({folder.write("k.cu", R"(#include <stdio.h>
 __global__ void hello(int* out) { out[0] = 1; printf("%d%%s ##done\n", 100); }
 __global__ void spin(volatile int* out) { out[0] = 0; while (out[0] == 0) {} }
-)"), "--kernel", "hello", "--block", "1", "--grid", "1"});
+)"),
+                       "--kernel", "hello", "--block", "1", "--grid", "1"});
   window.see("100%s ##done");
   window.click("Kernel");
   window.click("spin");
@@ -199,7 +207,8 @@ TEST(OwnKernel, ABarrierIsSwitchedOffAndOnInTheSource) {
   __syncthreads();
   out[threadIdx.x] = s[63 - threadIdx.x];
 }
-)"), "--block", "64", "--shape", "out=64"});
+)"),
+                       "--block", "64", "--shape", "out=64"});
   window.see("No faults found");
   window.click("barrier on line 4");
   window.see("The barrier on line 4 is switched off");

@@ -27,7 +27,8 @@ class CodeView {
 
   Changes draw(const Widgets& widgets, const render::Theme& theme, const std::string& text,
                const std::map<int, LineMark>& marks);
-  void showLine(int line) { lineToShow_ = line; }
+  void showLine(int line) { lineToShow_ = shownLine_ = line; }
+  void revealLine(int line) { lineToShow_ = line; }  // Without lighting it.
 
  private:
   class Painter;

@@ -102,7 +102,10 @@ void CanvasPanel::draw(Context& context) {
   const ImVec2 size = ImGui::GetContentRegionAvail() + ImVec2{0, ImGui::GetStyle().WindowPadding.y};
   if (size.x < 1 || size.y < 1) return;
   if (!results.run) {
-    if (results.problem) veil(context, low, size, "Nothing has run yet", context.colors.border);
+    const auto busy = context.session.activity();
+    if (results.problem || (busy && busy->seconds > kQuietSeconds))
+      veil(context, low, size, busy ? "The picture comes when the kernel has run" : "Nothing has run yet",
+           context.colors.border);
     return;
   }
   showNewResults(context);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/findings.hpp"
 #include "analysis/words.hpp"
 #include "render/canvas.hpp"
 #include "ui/actions.hpp"
@@ -23,12 +22,14 @@ void drawProblem(Context& context, const Problem& problem) {
     const source::Diagnostic& diagnostic = problem.diagnostics[i];
     const bool here = diagnostic.file == context.document().path();
     if (here && diagnostic.line > 0) {
-      if (widgets.link(fmt::format("line {}", diagnostic.line), fmt::format("diagnostic {}", i))) context.lineToShow = diagnostic.line;
+      if (widgets.link(fmt::format("line {}", diagnostic.line), fmt::format("diagnostic {}", i)))
+        context.lineToShow = diagnostic.line;
       ImGui::SameLine();
     }
     widgets.paragraph(here ? diagnostic.message : source::describe(diagnostic), context.colors.muted);
   }
-  if (!inText && context.results().engine && widgets.button("Back to the default launch")) perform(context, ActionId::Reset);
+  if (!inText && context.results().engine && widgets.button("Back to the default launch"))
+    perform(context, ActionId::Reset);
   widgets.endCard(context.colors.error);
 }
 
@@ -57,7 +58,23 @@ void drawFix(Context& context, const pipeline::Fix& fix) {
     if (fix.line > 0) context.lineToShow = fix.line;
     context.session.applyFix();
   }
-  widgets.tip(fmt::format("{}\n{} Undo takes it back.", fix.code, fix.holdsAtOtherSizes ? "It was also clean at a ragged size with several blocks." : "It was tried at this size only."));
+  widgets.tip(fmt::format("{}\n{} Undo takes it back.", fix.code,
+                          fix.holdsAtOtherSizes ? "It was also clean at a ragged size with several blocks."
+                                                : "It was tried at this size only."));
+}
+
+void drawConfirmSizes(Context& context) {
+  const std::vector<Buffer>& buffers = context.results().run->launch().buffers;
+  if (std::ranges::none_of(buffers, &Buffer::sizeGuessed)) return;
+  const std::string_view label = "The sizes are right";
+  context.widgets.sameLineIfFits(context.widgets.buttonWidth(label));
+  const bool pressed = context.widgets.button(label, true);
+  context.widgets.tip("Take the buffers' shapes as they are shown, and look for a fix. Or set others under Buffers.");
+  if (!pressed || !context.session.upToDate()) return;
+  context.document().change([&](source::Settings& settings) {
+    for (const Buffer& buffer : buffers)
+      if (buffer.sizeGuessed) settings.shapes[buffer.name] = buffer.shape;
+  });
 }
 
 void drawBudgetButton(Context& context) {
@@ -72,26 +89,36 @@ void drawFinding(Context& context, const Finding& finding, size_t number) {
   const Widgets& widgets = context.widgets;
   const render::Palette& colors = context.colors;
   widgets.beginCard(fmt::format("finding {}", number));
-  widgets.paragraph(finding.title, colors.text, finding.severity == Severity::Note ? Font::Text : Font::Strong);
-  if (!finding.explanation.empty()) widgets.paragraph(finding.explanation, colors.muted);
   const bool hasPlace = finding.thread || !finding.elements.empty() || !finding.lines.empty();
-  if (hasPlace && widgets.button("Show me") && context.results().reportIsOfRun) showFinding(context, finding);
+  // The first card keeps a row for its fix, so that nothing moves when that arrives.
+  const bool hasButtons = number == 0 || finding.kind == FindingKind::EndlessLoop;
+  const Color color = colorOf(finding, colors);
+  bool show = false;
+  widgets.paragraph(finding.title, colors.text, color == 0 ? Font::Text : Font::Strong);
+  if (hasPlace && !hasButtons) {
+    widgets.sameLineAtRight(widgets.widthOf("Show me", Font::Small));
+    show = widgets.link("Show me");
+  }
+  if (!finding.explanation.empty()) widgets.paragraph(finding.explanation, colors.muted);
+  if (hasPlace && hasButtons) show = widgets.button("Show me");
+  if (show && context.results().reportIsOfRun) showFinding(context, finding);
   if (number == 0 && context.results().fix) drawFix(context, *context.results().fix);
   if (finding.kind == FindingKind::EndlessLoop) drawBudgetButton(context);
-  widgets.endCard(finding.severity == Severity::Error ? colors.error : (finding.severity == Severity::Warning ? colors.warning : colors.faint));
+  if (number == 0 && color != 0 && finding.severity == Severity::Note) drawConfirmSizes(context);
+  widgets.endCard(color != 0 ? color : colors.faint);
 }
 
 void drawClean(Context& context, const pipeline::Report& report) {
   const Widgets& widgets = context.widgets;
   widgets.beginCard("clean");
-  widgets.paragraph(report.valuesChecked ? "No faults found, and every value is right" : "No faults found", context.colors.text, Font::Strong);
+  widgets.paragraph(report.valuesChecked ? "No faults found, and every value is right" : "No faults found",
+                    context.colors.text, Font::Strong);
   if (!report.untested.empty()) {
     const std::string_view label = "Try several blocks and a ragged size";
-    if (ImGui::GetContentRegionAvail().x - ImGui::GetItemRectSize().x > widgets.widthOf(label))
-      widgets.sameLineAtRight(widgets.widthOf(label, Font::Small));
+    widgets.sameLineAtRight(widgets.widthOf(label, Font::Small));
     if (widgets.link(label) && context.session.upToDate()) context.session.tryRaggedSize();
-    std::string untested = "Not tested:";
-    for (const std::string& gap : report.untested) untested += " " + sentence(gap);
+    std::string untested;
+    for (const std::string& gap : report.untested) untested += sentence(gap) + " ";
     widgets.paragraph(untested, context.colors.muted);
   }
   widgets.endCard(context.colors.good);
@@ -102,12 +129,21 @@ void drawReport(Context& context, const pipeline::Report& report) {
   for (const std::string& broken : context.results().run->setup->brokenConstraints)
     widgets.paragraph(sentence(broken), context.colors.warning, Font::Strong);
   if (const auto& off = context.results().run->settings.skippedBarrierLines; !off.empty())
-    widgets.paragraph(fmt::format("The {} on {} switched off.", off.size() == 1 ? "barrier" : "barriers", analysis::linesText(off) + (off.size() == 1 ? " is" : " are")), context.colors.warning, Font::Strong);
-  if (analysis::isClean(report.findings)) drawClean(context, report);
+    widgets.paragraph(fmt::format("The {} on {} switched off.", off.size() == 1 ? "barrier" : "barriers",
+                                  analysis::linesText(off) + (off.size() == 1 ? " is" : " are")),
+                      context.colors.warning, Font::Strong);
+  const auto isAdvice = [&](const Finding& finding) { return colorOf(finding, context.colors) == 0; };
+  if (std::ranges::all_of(report.findings, isAdvice)) drawClean(context, report);
   for (size_t i = 0; i < report.findings.size(); ++i) drawFinding(context, report.findings[i], i);
 }
 
 }  // namespace
+
+Color colorOf(const Finding& finding, const render::Palette& colors) {
+  using enum FindingKind;
+  if (finding.kind == Uncoalesced || finding.kind == BankConflict || finding.kind == IdleThreads) return 0;
+  return finding.severity == Severity::Error ? colors.error : colors.warning;
+}
 
 float FindingsPanel::height(float most) {
   if (!ImGui::IsAnyItemActive() || height_ == 0) height_ = std::min(needed_, most);
@@ -122,7 +158,7 @@ void FindingsPanel::draw(Context& context) {
   } else if (results.report) {
     // The cards of the previous launch stay until the next are ready, but fade if that takes long.
     const auto busy = context.session.activity();
-    ImGui::BeginDisabled(busy && busy->job <= Job::Findings && busy->seconds > 0.2);
+    ImGui::BeginDisabled(busy && busy->job <= Job::Findings && busy->seconds > kQuietSeconds);
     drawReport(context, *results.report);
     ImGui::EndDisabled();
   }

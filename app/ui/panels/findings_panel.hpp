@@ -4,6 +4,9 @@
 
 namespace gridlens::ui {
 
+// For its stripe and its lines. A fault that rests on a guess is only a note, but must not look clean. 0 for advice.
+Color colorOf(const Finding& finding, const render::Palette& colors);
+
 // Cards for why nothing ran, for what is wrong, or for what a clean launch did not test.
 class FindingsPanel {
  public:

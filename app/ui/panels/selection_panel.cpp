@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "analysis/words.hpp"
-#include "render/numbers.hpp"
 #include "render/canvas.hpp"
+#include "render/numbers.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -29,7 +29,8 @@ void drawGlobalIndices(Context& context, const Launch& launch, const ThreadPlace
   std::string text;
   for (int axis = 0; axis < 3; ++axis) {
     if (axis > 0 && launch.block[axis] == 1 && launch.grid[axis] == 1) continue;
-    text += fmt::format("{}{:c}: {}*{} + {} = {}", text.empty() ? "" : "\n", 'x' + axis, place.block[axis], launch.block[axis], place.thread[axis],
+    text += fmt::format("{}{:c}: {}*{} + {} = {}", text.empty() ? "" : "\n", 'x' + axis, place.block[axis],
+                        launch.block[axis], place.thread[axis],
                         uint64_t{place.block[axis]} * launch.block[axis] + place.thread[axis]);
   }
   context.widgets.text(text, context.colors.text, Font::Code);
@@ -41,17 +42,22 @@ void beginThreadCard(Context& context, const Launch& launch, uint32_t thread) {
   const ThreadPlace place = placeOfThread(launch, thread);
   widgets.beginCard(fmt::format("thread {}", thread));
   if (ImGui::IsWindowHovered()) context.canvas.pointAt({.thread = thread, .block = place.blockNumber});
+  if (const auto color = context.canvas.colorOfThread(thread)) {
+    ImGui::Dummy({context.px(16), context.px(16)});
+    ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), *color, context.px(3));
+    ImGui::SameLine();
+  }
   widgets.text(threadTitle(place), context.colors.text, Font::Strong);
   const std::string lane = fmt::format("warp {} lane {}", place.warp(), place.lane());
-  if (ImGui::GetContentRegionAvail().x - ImGui::GetItemRectSize().x > widgets.widthOf(lane))
-    widgets.sameLineAtRight(widgets.widthOf(lane, Font::Small));
+  widgets.sameLineAtRight(widgets.widthOf(lane, Font::Small));
   widgets.text(lane, context.colors.muted, Font::Small);
   drawGlobalIndices(context, launch, place);
 }
 
 std::string deedOf(const Inspection& found, const Inspection::Writer& writer) {
   std::string text = found.inside ? "wrote" : "tried to write";
-  if (writer.writes > 1) text += fmt::format(" {} times{}", render::countText(writer.writes), writer.value.empty() ? "" : ", last");
+  if (writer.writes > 1)
+    text += fmt::format(" {} times{}", render::countText(writer.writes), writer.value.empty() ? "" : ", last");
   if (!writer.value.empty()) text += " " + writer.value;
   return writer.lines.empty() ? text : text + " on " + analysis::linesText(writer.lines);
 }
@@ -63,7 +69,8 @@ void drawWriters(Context& context, const Inspection& found) {
     for (const Inspection::Writer& writer : found.writers) {
       beginThreadCard(context, launch, writer.thread);
       widgets.paragraph(deedOf(found, writer), context.colors.muted);
-      for (const int line : writer.lines) widgets.paragraph(lineOf(found.run.setup->file->text, line), context.colors.text, Font::Code);
+      for (const int line : writer.lines)
+        widgets.paragraph(lineOf(found.run.setup->file->text, line), context.colors.text, Font::Code);
       widgets.endCard();
     }
     return;
@@ -92,9 +99,13 @@ void drawTypedValue(Context& context, const Inspection& found) {
   context.widgets.text("before the launch", context.colors.muted);
   ImGui::SameLine();
   const bool typed = input.cells.contains(element);
-  const auto entry = context.widgets.field({.name = "before the launch", .value = typed ? input.cells[element] : found.before,
-                                            .width = std::min(context.px(150), ImGui::GetContentRegionAvail().x), .steps = false, .derived = !typed});
-  context.widgets.tip("Type this element's own value; for a struct or vector, one for each field, with commas between.");
+  const auto entry = context.widgets.field({.name = "before the launch",
+                                            .value = typed ? input.cells[element] : found.before,
+                                            .width = std::min(context.px(150), ImGui::GetContentRegionAvail().x),
+                                            .steps = false,
+                                            .derived = !typed});
+  context.widgets.tip(
+      "Type this element's own value; for a struct or vector, one for each field, with commas between.");
   if (!entry.typed) return;
   input.cells[element] = *entry.typed;
   if (entry.typed->empty()) input.cells.erase(element);
@@ -104,8 +115,12 @@ void drawTypedValue(Context& context, const Inspection& found) {
 std::string factsOf(const Inspection& found) {
   std::string text = fmt::format("flat index {} · ", found.question.element);
   if (!found.inside) text += "outside the buffer · ";
-  text += found.writers.empty() ? "nobody wrote it" : (found.moreWriters ? "at least " : "") + analysis::counted(found.writers.size(), "writer");
-  return found.reads == 0 ? text : fmt::format("{} · read {}", text, found.reads == 1 ? "once" : render::countText(found.reads) + " times");
+  text += found.writers.empty()
+              ? "nobody wrote it"
+              : (found.moreWriters ? "at least " : "") + analysis::counted(found.writers.size(), "writer");
+  return found.reads == 0
+             ? text
+             : fmt::format("{} · read {}", text, found.reads == 1 ? "once" : render::countText(found.reads) + " times");
 }
 
 void drawElement(Context& context, const Inspection& found) {
@@ -116,10 +131,13 @@ void drawElement(Context& context, const Inspection& found) {
   }
   const std::string name = analysis::elementText(found.run.trace->arrays[found.question.array], found.question.element);
   widgets.paragraph(found.value.empty() ? name : name + " = " + found.value, context.colors.text, Font::Title);
-  widgets.paragraph(factsOf(found), !found.inside ? context.colors.error : (found.writers.size() > 1 ? context.colors.warning : context.colors.muted));
+  widgets.paragraph(factsOf(found), !found.inside
+                                        ? context.colors.error
+                                        : (found.writers.size() > 1 ? context.colors.warning : context.colors.muted));
   const auto& report = context.results().report;
   if (report && std::ranges::count(report->undefinedArrays, found.question.array) > 0)
-    widgets.paragraph("On hardware this value may differ: it can depend on a race or on a bad read.", context.colors.warning);
+    widgets.paragraph("On hardware this value may differ: it can depend on a race or on a bad read.",
+                      context.colors.warning);
   drawWriters(context, found);
   drawTypedValue(context, found);
 }
@@ -130,16 +148,22 @@ void drawSelection(Context& context) {
   const Launch* launch = results.run && results.run->trace->rejections.empty() ? &results.run->launch() : nullptr;
   if (selection.cell && results.inspection) {
     drawElement(context, *results.inspection);
-  } else if (!selection.cell && launch != nullptr && selection.thread && *selection.thread < launch->grid.count() * launch->block.count()) {
+  } else if (!selection.cell && launch != nullptr && selection.thread &&
+             *selection.thread < launch->grid.count() * launch->block.count()) {
     beginThreadCard(context, *launch, *selection.thread);
     context.widgets.endCard();
   } else if (!selection.cell && launch != nullptr && selection.block && *selection.block < launch->grid.count()) {
-    context.widgets.text("block " + placeText(launch->grid.placeOf(*selection.block)), context.colors.text, Font::Title);
-    context.widgets.paragraph(fmt::format("block number {} · {} in {}", *selection.block, analysis::counted(launch->block.count(), "thread"),
-                                          analysis::counted((launch->block.count() + 31) / 32, "warp")), context.colors.muted);
+    context.widgets.text("block " + placeText(launch->grid.placeOf(*selection.block)), context.colors.text,
+                         Font::Title);
+    context.widgets.paragraph(
+        fmt::format("block number {} · {} in {}", *selection.block, analysis::counted(launch->block.count(), "thread"),
+                    analysis::counted((launch->block.count() + 31) / 32, "warp")),
+        context.colors.muted);
   } else if (!selection.cell) {
-    context.widgets.paragraph("Point at a cell to see which thread wrote it. Click it to list all its writers here.", context.colors.muted);
-    context.widgets.paragraph("Drag a number of the block or the grid on the left, and the kernel runs again.", context.colors.muted);
+    context.widgets.paragraph(
+        "Point at a cell to see which thread wrote it, or click it to list all its writers here. Drag a number on the "
+        "left, and the kernel runs again.",
+        context.colors.muted);
   }
 }
 
@@ -149,10 +173,16 @@ void drawOutput(Context& context, std::string_view output) {
   if (context.widgets.link("copy", "copy output")) ImGui::SetClipboardText(std::string(output).c_str());
   context.widgets.paragraph(output.substr(0, kMostOutputBytes), context.colors.text, Font::Code);
   if (output.size() > kMostOutputBytes)
-    context.widgets.paragraph(fmt::format("{} more bytes; “copy” takes them all.", render::countText(output.size() - kMostOutputBytes)), context.colors.muted);
+    context.widgets.paragraph(
+        fmt::format("{} more bytes; “copy” takes them all.", render::countText(output.size() - kMostOutputBytes)),
+        context.colors.muted);
 }
 
 }  // namespace
+
+bool selectionPanelIsIdle(const Context& context) {
+  return !context.view().selection && (!context.results().run || context.results().run->trace->output.empty());
+}
 
 void drawSelectionPanel(Context& context) {
   context.canvas.pointAt({});

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "ui/actions.hpp"
+#include "ui/panels/findings_panel.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -12,10 +13,11 @@ using Marks = std::map<int, LineMark>;
 
 void markFindings(const Context& context, const pipeline::Report& report, Marks& marks) {
   for (const Finding& finding : report.findings) {
-    if (finding.severity == Severity::Note || finding.file != context.document().path()) continue;
+    const Color color = colorOf(finding, context.colors);
+    if (color == 0 || finding.file != context.document().path()) continue;
     for (const int line : finding.lines) {
       LineMark& mark = marks[line];
-      if (mark.dot == 0) mark.dot = finding.severity == Severity::Error ? context.colors.error : context.colors.warning;
+      if (mark.dot == 0) mark.dot = color;
       mark.tip += (mark.tip.empty() ? "" : "\n") + finding.title;
     }
   }
@@ -76,8 +78,15 @@ void toggleBarrier(Document& document, int line) {
 void SourcePanel::draw(Context& context) {
   if (std::exchange(document_, context.session.documentsOpened) != context.session.documentsOpened) code_ = {};
   drawHeading(context);
-  if (const auto line = std::exchange(context.lineToShow, {})) code_.showLine(*line);
-  const CodeView::Changes changes = code_.draw(context.widgets, context.theme, context.document().text(), marksOf(context));
+  const auto& found = context.results().inspection;
+  const auto question = found ? std::optional(found->question) : std::nullopt;
+  if (std::exchange(question_, question) != question && found && !found->writers.empty() &&
+      !found->writers[0].lines.empty())
+    code_.revealLine(found->writers[0].lines[0]);
+  // The pane takes its size for a new selection a frame later, and only then can the line be placed.
+  if (const auto line = std::exchange(lineToShow_, std::exchange(context.lineToShow, {}))) code_.showLine(*line);
+  const CodeView::Changes changes =
+      code_.draw(context.widgets, context.theme, context.document().text(), marksOf(context));
   if (changes.text) context.session.attempt([&] { context.session.type(*changes.text); });
   if (changes.barrierLine) toggleBarrier(context.document(), *changes.barrierLine);
 }

@@ -13,6 +13,8 @@ class SourcePanel {
  private:
   CodeView code_;
   uint64_t document_ = 0;
+  std::optional<int> lineToShow_;
+  std::optional<Question> question_;  // A new one brings its line into sight.
 };
 
 }  // namespace gridlens::ui

@@ -8,9 +8,6 @@
 namespace gridlens::ui {
 namespace {
 
-// Work that is over sooner is not announced, so that the line does not flicker during a drag.
-constexpr double kQuietSeconds = 0.2;
-
 std::string engineText(const Results& results, const Upload& upload) {
   if (!results.engine) return results.problem ? "No engine" : "Starting the engine";
   const EngineInfo& engine = *results.engine;
@@ -39,7 +36,8 @@ const char* verbOf(Job job) {
 
 void drawActivity(Context& context, const Worker::Activity& activity, float y) {
   const bool measured = activity.progress > 0 && activity.job != Job::Fix;
-  const std::string text = measured ? fmt::format("{} {:.0f}%", verbOf(activity.job), activity.progress * 100) : fmt::format("{}…", verbOf(activity.job));
+  const std::string text = measured ? fmt::format("{} {:.0f}%", verbOf(activity.job), activity.progress * 100)
+                                    : fmt::format("{}…", verbOf(activity.job));
   const ImVec2 end = ImGui::GetWindowPos() + ImGui::GetWindowSize();
   const float right = end.x - context.px(14), bar = right - (measured ? context.px(140) : 0);
   const float left = bar - context.widgets.widthOf(text, Font::Small) - context.px(10);
@@ -49,7 +47,8 @@ void drawActivity(Context& context, const Worker::Activity& activity, float y) {
   if (!measured) return;
   const float top = y + context.px(5), bottom = y + context.px(10);
   list->AddRectFilled({bar, top}, {right, bottom}, context.colors.controlHovered, context.px(3));
-  list->AddRectFilled({bar, top}, {ImLerp(bar, right, static_cast<float>(activity.progress)), bottom}, context.colors.accent, context.px(3));
+  list->AddRectFilled({bar, top}, {ImLerp(bar, right, static_cast<float>(activity.progress)), bottom},
+                      context.colors.accent, context.px(3));
 }
 
 }  // namespace

@@ -46,14 +46,29 @@ void setIcon(GLFWwindow* window) {
   glfwSetWindowIcon(window, 1, &icon);
 }
 
+// Takes out the events from the first release of a modifier after a key press. Were they part of the same slow frame,
+// Ctrl S would arrive as S.
+std::vector<ImGuiInputEvent> takeEventsAfterChord(ImVector<ImGuiInputEvent>& queue) {
+  const auto isPress = [](const ImGuiInputEvent& event) {
+    return event.Type == ImGuiInputEventType_Key && event.Key.Down;
+  };
+  const auto endsChord = [](const ImGuiInputEvent& event) {
+    return event.Type == ImGuiInputEventType_Key && !event.Key.Down && (event.Key.Key & ImGuiMod_Mask_) != 0;
+  };
+  ImGuiInputEvent* release = std::find_if(std::ranges::find_if(queue, isPress), queue.end(), endsChord);
+  std::vector<ImGuiInputEvent> later(release, queue.end());
+  queue.shrink(queue.Size - static_cast<int>(later.size()));
+  return later;
+}
+
 Desktop& desktopOf(GLFWwindow* window) { return *static_cast<Desktop*>(glfwGetWindowUserPointer(window)); }
 
 }  // namespace
 
 GlWindow::GlWindow(int width, int height) {
   // Trying Wayland where there is none prints errors.
-if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-if (glfwInit() == GLFW_FALSE) failFromGlfw("there is no display");
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  if (glfwInit() == GLFW_FALSE) failFromGlfw("there is no display");
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -70,7 +85,7 @@ GlWindow::~GlWindow() { glfwTerminate(); }
 
 Desktop::Desktop(int width, int height) {
   setIcon(window_.handle());
-glfwSwapInterval(1);
+  glfwSwapInterval(1);
   listen();
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
@@ -81,7 +96,7 @@ glfwSwapInterval(1);
   ImGui_ImplGlfw_InitForOpenGL(window_.handle(), true);
   ImGui_ImplOpenGL3_Init("#version 330 core");
   place(width, height);
-glfwShowWindow(window_.handle());
+  glfwShowWindow(window_.handle());
 }
 
 Desktop::~Desktop() {
@@ -134,13 +149,16 @@ void Desktop::waitForFrame() {
       glfwWaitEvents();
   }
   framesOwed_ = std::max(0, framesOwed_ - 1);
- alarm_.reset();
+  alarm_.reset();
 }
 
 void Desktop::beginFrame() {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
+  ImVector<ImGuiInputEvent>& queue = ImGui::GetCurrentContext()->InputEventsQueue;
+  const auto later = takeEventsAfterChord(queue);
   ImGui::NewFrame();
+  for (const ImGuiInputEvent& event : later) queue.push_back(event);
 }
 
 void Desktop::endFrame() {
