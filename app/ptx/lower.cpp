@@ -141,6 +141,7 @@ class Lowering {
       requireCounts(0, 1);
       return emit({.opcode = "syncwarp", .sources = instruction.sources, .site = site(SiteKind::WarpSync, "syncwarp")});
     }
+    require(!instruction.sources.empty());
     require(instruction.sources[0] == Operand::immediate(0) || instruction.sources[0].isRegister());
     if (!opcode.has("red")) {
       require(opcode.has("sync"));

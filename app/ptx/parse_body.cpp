@@ -121,6 +121,9 @@ class BodyParser {
     std::string text(word);
     while (lexer_.atDirective()) text += lexer_.take();
     instruction.opcode = text;
+    // NVRTC passes on any asm("…") unread, even one that has the name of an instruction of ours.
+    if (isAmong(instruction.opcode.name(), {"label", "note", "fault", "print"}))
+      lexer_.refuse("PTX has no such instruction");
     unknownRegister_ = {};
     if (instruction.opcode.is("call"))
       call(instruction);
@@ -157,6 +160,7 @@ class BodyParser {
     do {
       auto& into = index == 0 && hasResult(instruction.opcode) ? instruction.results : instruction.sources;
       if (lexer_.accept("{")) {
+        if (lexer_.peek() == "}") lexer_.refuse("a vector has parts");
         list(into, "}");
       } else if (lexer_.accept("[")) {
         into.push_back(operand(Type::None));

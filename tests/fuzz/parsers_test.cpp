@@ -92,6 +92,15 @@ TEST(Fuzz, Ptx) {
   });
 }
 
+TEST(Fuzz, NonsenseInInlineAssemblyIsRefused) {
+  for (const char* nonsense : {"label;", "note;", "fault;", "print;", "arg.b32;", "bra {};", "bra 3;",
+                               "bar.red.popc.u32 _;", "add.s32 1, 2, 3;"}) {
+    const std::string ptx =
+        source::compile(fmt::format(R"(extern "C" __global__ void k() {{ asm volatile("{}"); }})", nonsense), "asm.cu");
+    EXPECT_THROW(ptx::loadKernel(*ptx::parseModule(ptx), "k"), Error) << nonsense;
+  }
+}
+
 TEST(Fuzz, Headers) {
   fuzz(rounds(2000), [](std::mt19937& random) {
     const std::string& text = source::lessons()[random() % source::lessons().size()]->text;
