@@ -18,8 +18,8 @@ template <class Measure>
 double warmMedian(Measure measure) {
   measure();
   std::vector<double> times;
-  for (double total = 0; times.size() < 3 || (times.size() < 21 && total < 1000); total += times.back())
-    times.push_back(measure());
+  double total = 0;
+  while (times.size() < 3 || (times.size() < 21 && total < 1000)) total += times.emplace_back(measure());
   std::ranges::sort(times);
   return times[times.size() / 2];
 }

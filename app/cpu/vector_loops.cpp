@@ -60,8 +60,9 @@ bool scatterAs(const ArrayState& array, const uint32_t* offsets, const Held* val
     const auto value = static_cast<Stored>(values[i]);
     const uint32_t offset = offsets[i];
     std::memcpy(data + offset, &value, sizeof value);
-    earlier |= racing::load(lowest + offset / sizeof value);
-    racing::store(lowest + offset / sizeof value, ~(firstThread + i));
+    const size_t element = offset / sizeof value;
+    earlier |= racing::load(lowest + element);
+    racing::store(lowest + element, ~(firstThread + i));
   };
   if (active.dense)
     for (uint32_t i = active.begin, end = active.end; i < end; ++i) store(i);

@@ -79,12 +79,10 @@ const Driver& driver() {
   return kDriver;
 }
 
-Stream::Stream() { driver().check(driver().enter().cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING), "make a stream"); }
+Stream::Stream() { cuda_.check(cuda_.enter().cuStreamCreate(&stream_, CU_STREAM_NON_BLOCKING), "make a stream"); }
 
-Stream::~Stream() { driver().enter().cuStreamDestroy_v2(stream_); }
+Stream::~Stream() { cuda_.enter().cuStreamDestroy_v2(stream_); }
 
-void Stream::finish(std::string_view doing) const {
-  driver().check(driver().enter().cuStreamSynchronize(stream_), doing);
-}
+void Stream::finish(std::string_view doing) const { cuda_.check(cuda_.enter().cuStreamSynchronize(stream_), doing); }
 
 }  // namespace gridlens::gpu

@@ -140,9 +140,11 @@ class GpuEngine : public TracingEngine {
   void countWriters(const RunState& state, size_t index, uint32_t elements) {
     const ArrayState& array = state.arrays[index];
     if (array.lowest == nullptr) return;
+    const auto addressOf = [](const auto& value) { return static_cast<const void*>(&value); };
     const ArrayCounters* counters = &state.counters->arrays[index];
     const uint32_t blocks = std::min(elements / (kCountThreads * 8) + 1, device_->facts().multiprocessors * 8);
-    counter_->launch({blocks}, {kCountThreads}, 0, {&array.lowest, &array.highest, &elements, &counters});
+    counter_->launch({blocks}, {kCountThreads}, 0,
+                     {addressOf(array.lowest), addressOf(array.highest), &elements, addressOf(counters)});
   }
 
   std::shared_ptr<Device> device_;

@@ -175,7 +175,7 @@ class Rewriter {
 
   std::string inRegisterNamed(const Operand& operand, Type type) { return nameOf(inRegister(operand, type)); }
 
-  void emitAsItIs(Instruction instruction) {
+  void emitAsItIs(const Instruction& instruction) {
     for (const Operand& result : instruction.results) nameOf(result);
     if (instruction.guard) nameOf(instruction.guard);
     out_.line("{}", ptx::textOf(instruction));
@@ -185,7 +185,7 @@ class Rewriter {
     for (size_t i = 0; i < instruction.sources.size(); ++i)
       if (!(instruction.opcode.is("lop3") && i == 3))
         instruction.sources[i] = inRegister(instruction.sources[i], instruction.opcode.operandType(i + 1));
-    emitAsItIs(std::move(instruction));
+    emitAsItIs(instruction);
   }
 
   void translate(const Instruction& instruction) {
@@ -271,7 +271,7 @@ class Rewriter {
       instruction.sources[i] = inRegister(instruction.sources[i], opcode.is("vote") ? Type::Pred : opcode.type());
     instruction.sources.back() = code_.newRegister(Type::B32);
     out_.line("mov.b32 {}, %party;", nameOf(instruction.sources.back()));
-    emitAsItIs(std::move(instruction));
+    emitAsItIs(instruction);
   }
 
   void perform(const Instruction& instruction, std::string_view space, std::string_view place,

@@ -56,8 +56,10 @@ class Call {
     const auto among = [&](std::string_view letters) { return letters.find(spec.back()) != std::string_view::npos; };
     if (among("%")) return "%";
     int64_t number = 0;
-    for (const char c : spec)
-      if ((number = c >= '0' && c <= '9' ? number * 10 + (c - '0') : 0) > kMaxWidth) return spec;
+    for (const char c : spec) {
+      number = c >= '0' && c <= '9' ? number * 10 + (c - '0') : 0;
+      if (number > kMaxWidth) return spec;
+    }
     try {
       if (among("s")) return fmt::sprintf(spec, stringAt(next<uint64_t>(), arrays_));
       if (among("p")) return fmt::sprintf(spec, reinterpret_cast<const void*>(next<uint64_t>()));

@@ -183,7 +183,8 @@ class BodyParser {
     const bool isDouble = text.starts_with("0d") || text.starts_with("0D");
     double real = 0;
     if (text.find('.') != std::string_view::npos) {
-      std::from_chars(text.data(), text.data() + lexer_.take().size(), real);
+      std::from_chars(text.data(), text.data() + text.size(), real);
+      lexer_.take();
     } else if (isDouble && type == Type::F32) {
       real = std::bit_cast<double>(lexer_.integer());
     } else {

@@ -205,8 +205,8 @@ int32_t parseVariable(Lexer& lexer, Module& module, Names& scope, const Names& g
   variable.alignment = std::max(variable.alignment, bytesOf(type));
   while (lexer.accept("[")) {
     const auto extent = static_cast<uint64_t>(lexer.peek() == "]" ? 0 : lexer.integer());
-    if (extent > kMaxVariableBytes || (count *= extent) > kMaxVariableBytes / bytesOf(type))
-      lexer.refuse("a variable may have 2 GiB");
+    count *= std::min(extent, kMaxVariableBytes + 1);
+    if (count > kMaxVariableBytes / bytesOf(type)) lexer.refuse("a variable may have 2 GiB");
     lexer.expect("]");
   }
   const auto index = static_cast<int32_t>(module.variables.size());
