@@ -7,6 +7,6 @@ set_source_files_properties(toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 set_source_files_properties(${runtime_sources} PROPERTIES HEADER_FILE_ONLY ON)
 add_subdirectory(runtime)
-file(GLOB runtime_headers CONFIGURE_DEPENDS runtime/include/*.h)
+file(GLOB runtime_headers CONFIGURE_DEPENDS runtime/include/*.h ../source/gridlens_old_warp.h)
 gridlens_embed(gridlens_program runtimeFiles ${CMAKE_CURRENT_BINARY_DIR}/runtime/libgridlens_runtime.a ${runtime_headers})
 add_dependencies(gridlens_program gridlens_runtime)

@@ -4,8 +4,10 @@
 
 #include <array>
 #include <cstring>
+#include <set>
 
 #include "model/limits.hpp"
+#include "model/plan.hpp"
 #include "source/scope.hpp"
 
 namespace gridlens::program {
@@ -61,6 +63,7 @@ class Gatherer {
                   .window = allocation->window,
                   .contents = allocation->lend()};
     buffer.shape = knownShape(*allocation, buffer, extents, isWhole);
+    if (buffer.type.bytes == 1) untyped_.push_back(std::ssize(launch_.buffers));
     buffer.initialised = allocation->initialised.all();
     buffer.initialisedBits = allocation->initialised.bits();
     return &launch_.buffers.emplace_back(std::move(buffer));
@@ -102,10 +105,26 @@ class Gatherer {
     }
   }
 
+  // A void* or char* says little, so such a buffer holds what the kernel loads and stores there, if that is of one type.
+  void typeByUse() {
+    if (untyped_.empty()) return;
+    const Plan plan = planOf(launch_);
+    for (const int64_t index : untyped_) {
+      std::set<ptx::Type> types;
+      for (size_t site = 0; site < plan.sites.size(); ++site)
+        if (std::ranges::count(plan.sites[site].arrays, index) != 0) types.insert(launch_.kernel->sites[site].type);
+      if (types.size() != 1 || ptx::bytesOf(*types.begin()) < 2) continue;
+      Buffer& buffer = launch_.buffers[index];
+      buffer.type = ptx::scalarType(*types.begin());
+      buffer.shape = knownShape(*state_.memory.live(buffer.address()), buffer, {}, false);
+    }
+  }
+
  private:
   State& state_;
   Launch& launch_;
   size_t followed_;
+  std::vector<int64_t> untyped_;
   std::array<bool, kBufferWindows> taken_{};
 };
 
@@ -131,6 +150,7 @@ Launch capture(State& state, KernelEntry& entry, const protocol::Request& reques
   gatherer.addArguments(entry.hints->signature);
   gatherer.addVariables(*entry.module);
   gatherer.followStoredPointers();
+  gatherer.typeByUse();
   return launch;
 }
 

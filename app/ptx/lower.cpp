@@ -161,6 +161,12 @@ class Lowering {
   }
 
   void warpOperation(Instruction instruction) {
+    if (instruction.opcode.is("vote") && !instruction.opcode.has("sync")) {  // The old __any, __all and __ballot.
+      const Operand lanes = code_.newRegister(Type::B32);
+      emit({.opcode = "activemask.b32", .results = {lanes}});
+      instruction.opcode = "vote.sync" + instruction.opcode.text().substr(4);
+      instruction.sources.push_back(lanes);
+    }
     require(instruction.opcode.has("sync") && !instruction.results.empty() && instruction.results.size() <= 2);
     require(instruction.sources.size() == (instruction.opcode.is("shfl") ? 4 : 2));
     instruction.site = site(SiteKind::WarpSync, std::string(instruction.opcode.name()));

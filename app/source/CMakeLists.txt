@@ -6,4 +6,4 @@ set_source_files_properties(compiler.cpp PROPERTIES COMPILE_DEFINITIONS GRIDLENS
 set(lessons index-fill matmul matmul-tiled transpose transpose-tiled) # In the order in which to take them.
 list(TRANSFORM lessons REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/kernels/\\1.cu")
 gridlens_embed(gridlens_source lessonFiles ${lessons})
-gridlens_embed(gridlens_source preludeFiles ${CMAKE_CURRENT_SOURCE_DIR}/prelude.cuh)
+gridlens_embed(gridlens_source preludeFiles ${CMAKE_CURRENT_SOURCE_DIR}/prelude.cuh ${CMAKE_CURRENT_SOURCE_DIR}/gridlens_old_warp.h)

@@ -65,8 +65,8 @@ std::vector<std::string> optionsFor(const CompileRequest& request, std::vector<s
 }
 
 Attempt runNvrtc(const Sources& sources, const CompileRequest& request, const std::vector<std::string>& build) {
-  std::vector<const char*> names{kPrelude, "gridlens/limits", "gridlens/type_traits"};
-  std::vector<const char*> texts{preludeFiles()[0].contents.data(),
+  std::vector<const char*> names{kPrelude, "/gridlens/old_warp.h", "gridlens/limits", "gridlens/type_traits"};
+  std::vector<const char*> texts{preludeFiles()[0].contents.data(), preludeFiles()[1].contents.data(),
                                  "#include <cuda/std/limits>\nnamespace std { using ::cuda::std::numeric_limits; }",
                                  "#include <cuda/std/type_traits>\nnamespace std { using namespace ::cuda::std; }"};
   for (const Sources::File& file : sources.files()) {

@@ -81,3 +81,5 @@ using ::floor, ::ceil, ::round, ::trunc, ::rint, ::isnan, ::isinf, ::isfinite, :
 using ::sqrt, ::cbrt, ::hypot, ::pow, ::exp, ::exp2, ::expm1, ::log, ::log2, ::log10, ::log1p, ::erf, ::erfc;
 using ::sin, ::cos, ::tan, ::asin, ::acos, ::atan, ::atan2, ::sinh, ::cosh, ::tanh;
 }  // namespace std
+
+#include "/gridlens/old_warp.h"

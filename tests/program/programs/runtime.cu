@@ -5,6 +5,13 @@
 
 #include "scenes.h"
 
+// The toolkit's own headers use such names, so the old functions cannot come back as macros.
+namespace library {
+struct __any {
+  __any(...);
+};
+}
+
 __constant__ int weights[3] = {1, 2, 3};
 __device__ int total = 10;
 __device__ int* totalPointer = &total;

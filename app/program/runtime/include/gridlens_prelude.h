@@ -14,18 +14,4 @@ inline cudaError_t cudaThreadSetCacheConfig(cudaFuncCache config) { return cudaD
 inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t = 0) { return cudaSuccess; }
 inline cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, int) { return cudaSuccess; }
 
-#ifdef __CUDA_ARCH__
-#define GRIDLENS_OLD_SHUFFLE(name)                          \
-  template <class T>                                        \
-  __device__ T name(T value, int lane, int width = 32) {    \
-    return name##_sync(__activemask(), value, lane, width); \
-  }
-GRIDLENS_OLD_SHUFFLE(__shfl)
-GRIDLENS_OLD_SHUFFLE(__shfl_up)
-GRIDLENS_OLD_SHUFFLE(__shfl_down)
-GRIDLENS_OLD_SHUFFLE(__shfl_xor)
-#undef GRIDLENS_OLD_SHUFFLE
-#define __any(predicate) __any_sync(__activemask(), predicate)
-#define __all(predicate) __all_sync(__activemask(), predicate)
-#define __ballot(predicate) __ballot_sync(__activemask(), predicate)
-#endif
+#include <gridlens_old_warp.h>
