@@ -105,7 +105,8 @@ class Gatherer {
     }
   }
 
-  // A void* or char* says little, so such a buffer holds what the kernel loads and stores there, if that is of one type.
+  // A void* or char* says little, so such a buffer holds what the kernel loads and stores there, if that is of one
+  // type.
   void typeByUse() {
     if (untyped_.empty()) return;
     const Plan plan = planOf(launch_);

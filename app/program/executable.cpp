@@ -30,8 +30,9 @@ std::string Paths::shown(const std::string& path) const {
 
 bool Paths::isUsers(const std::string& path) {
   using source::contains;
-  return path.starts_with('/') && !absolute(path).starts_with(absolute(toolchain().headers)) && !path.starts_with(runtimeFolder().parent_path().string()) &&
-         !contains(path, "/lib/gcc/") && !contains(path, "/usr/include/") && !contains(path, "/include/c++/");
+  return path.starts_with('/') && !absolute(path).starts_with(absolute(toolchain().headers)) &&
+         !path.starts_with(runtimeFolder().parent_path().string()) && !contains(path, "/lib/gcc/") &&
+         !contains(path, "/usr/include/") && !contains(path, "/include/c++/");
 }
 
 }  // namespace gridlens::program
