@@ -66,7 +66,7 @@ RULE vec3 cellColor(Coloring coloring, uint thread, float number, uint marks) {
   vec3 color = coloring.rule < kBySm ? threadColor(coloring, thread) : numberColor(coloring, number);
   if (thread == kNone && (coloring.rule <= kBySm || (marks & kPadding) != 0u)) color = plain;
   if ((marks & kUnwritten) != 0u && coloring.rule != kByCount) color = plain;
-  if ((marks & kIdle) != 0u) color = mix(plain, color, 0.16f);
+  if ((marks & (kIdle | kPending)) != 0u) color = mix(plain, color, 0.16f);
   if ((marks & kHighlighted) != 0u && thread == kNone) color = mix(color, hexColor(0xf2c94cu), 0.9f);
   return color;
 }

@@ -5,7 +5,7 @@ layout(std140) uniform SourceBlock { Source source; };
 layout(std140) uniform ColoringBlock { Coloring coloring; };
 
 // Four words to a texel, since drivers limit the number of texels.
-uniform usamplerBuffer lowestPlane, highestPlane, setPlane, numberPlane, threadPlane;
+uniform usamplerBuffer lowestPlane, highestPlane, setPlane, numberPlane, threadPlane, blockPlane;
 
 uint wordOf(usamplerBuffer plane, uint index) {
   uvec4 four = texelFetch(plane, int(index >> 2u));
@@ -18,6 +18,17 @@ bool isElement(uint cell) { return cell != kNone && cell - sheet.before < sheet.
 // A missing plane is one texel of zeros.
 uint indexIn(uint present, uint cell) { return isElement(cell) ? (cell - sheet.before) * present : 0u; }
 
+// The plane of blocks holds an SM and a rank for each.
+bool isPending(uint writer) {
+#ifdef PLAYING
+  uint block = writer == kNone ? 0u : writer / coloring.perBlock;
+  uint started = wordOf(blockPlane, source.order == kAsStarted ? 2u * block + 1u : 0u);
+  return writer != kNone && (source.order == kAsStarted ? started : block) >= source.played;
+#else
+  return false;
+#endif
+}
+
 #ifdef THREADS
 
 uint writerOf(uint cell) { return isElement(cell) ? source.firstThread + cell * source.threadsPerCell : kNone; }
@@ -25,6 +36,7 @@ uint lastWriterOf(uint cell) { return writerOf(cell); }
 
 uint marksOf(uint cell) {
   if (!isElement(cell)) return kAbsent;
+  if (isPending(writerOf(cell))) return kPending;
   uint first = writerOf(cell), end = first + source.threadsPerCell;
   uvec4 any = uvec4(0u), idle = uvec4(0u);
   for (uint at = first & ~15u; at < end; at += 16u) {
@@ -57,6 +69,7 @@ uint lastWriterOf(uint cell) {
 // The marks that are cheap, and enough for a cell smaller than a pixel.
 uint colorMarksOf(uint cell) {
   if (!isElement(cell)) return cell == kNone ? kAbsent : kGhost;
+  if (isPending(writerOf(cell))) return kPending;
   if ((cell - sheet.before) % source.pitch >= source.unpadded) return kPadding;
   return source.isOutput != 0u && writerOf(cell) == kNone ? kUnwritten : 0u;
 }
@@ -65,6 +78,7 @@ uint marksOf(uint cell) {
   uint at = cell == kNone ? 0u : cell * source.hasSets;
   uint offset = wordOf(setPlane, at >> kSetPageBits) + (at & (1u << kSetPageBits) - 1u);
   uint sets = cell == kNone ? 0u : wordOf(setPlane, offset >> 2u) >> (offset & 3u) * 8u & 255u;
+  if (isPending(writerOf(cell))) return kPending;
   return colorMarksOf(cell) | sets | (writerOf(cell) != lastWriterOf(cell) ? kSeveral : 0u);
 }
 

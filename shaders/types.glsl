@@ -18,6 +18,7 @@ const uint kPartlyIdle = 0x800u;
 const uint kPadding = 0x1000u;
 const uint kGhost = 0x2000u;
 const uint kAbsent = 0x4000u;
+const uint kPending = 0x8000u;  // Its block has yet to play.
 const uint kStrikingMarks = 0x3ffu;  // These stay visible however small their cell is.
 
 const uint kSetPageBits = 10u;  // See render/set_plane.hpp.
@@ -46,6 +47,10 @@ const uint kSigned = 1u;
 const uint kFloat = 2u;
 const uint kBrainFloat = 3u;
 
+const uint kAllPlayed = 0u;
+const uint kByNumber = 1u;
+const uint kAsStarted = 2u;
+
 // How to read a sheet's planes.
 struct Source {
   uint hasLowest, hasHighest, hasSets, hasNumbers;
@@ -53,6 +58,7 @@ struct Source {
   uint pitch, unpadded;  // Elements in a row, with and without padding.
   uint numberStride, numberOffset, numberBytes, numberKind;
   uint firstThread, threadsPerCell;  // For sheets of threads or blocks.
+  uint order, played;                // So many blocks have played, in this order.
 };
 
 const uint kByBlock = 0u;

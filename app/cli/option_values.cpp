@@ -1,6 +1,7 @@
 #include "cli/option_values.hpp"
 
 #include <charconv>
+#include <cmath>
 #include <optional>
 
 #include "base/error.hpp"
@@ -30,6 +31,13 @@ double parseSeconds(std::string_view text) {
   if (!seconds || !(*seconds > 0 && *seconds <= kMost))
     fail("'{}' is not a number of seconds above 0 and up to {}", text, kMost);
   return *seconds;
+}
+
+double parseStep(std::string_view text) {
+  if (text == "end") return HUGE_VAL;
+  const auto step = numberIn<double>(text);
+  if (!step || !std::isfinite(*step) || *step < 0) fail("'{}' is neither a number from 0 on nor 'end'", text);
+  return *step;
 }
 
 Dim3 parseDim3(std::string_view text, uint32_t omitted) {

@@ -150,7 +150,11 @@ std::vector<CLI::Option*> addCommands(CLI::App& app, Options& options) {
   add(*render, "--launch", "NUMBER", "Which launch of a program, as check numbers them",
       [&](const std::string& text) { options.launch = parseWhole(text, 0, UINT32_MAX); });
   add(*check, "--dump", "DIR", "Write each buffer's values and owners as .npy files", into(options.dumpFolder));
-  add(*render, "-o,--output", "FILE.png", "The picture to write", into(options.output))->required();
+  add(*render, "-o,--output", "FILE", "The .png or .svg picture, or the .gif animation, to write", into(options.output))
+      ->required();
+  add(*render, "--step", "N|end", "Draw the animation after N steps; 2.5 is halfway through the third",
+      [&](const std::string& text) { options.step = parseStep(text); });
+  render->add_flag("--whole-grid", options.wholeGrid, "Play the grid, a block a step, instead of the --focus block");
   const std::vector targets{app.add_option("TARGET")->description(kTargetHelp),
                             check->add_option("TARGET")
                                 ->description("Lessons' names or .cu files")

@@ -30,6 +30,8 @@ struct Options {
 
   std::string output;
   render::View view;
+  std::optional<double> step;  // Of the animation; infinite for its end.
+  bool wholeGrid = false;
   int width = 0, height = 0;  // 0 if not given.
   bool dark = true;
   bool forceCopy = false;

@@ -183,7 +183,7 @@ Rect drawHeading(Painter& painter, const Stage& stage, const PlacedPanel& placed
   const Panel& panel = placed.panel();
   const Palette& colors = painter.colors();
   const Rect shown = placed.shown();
-  const float end = placed.frame.slot.right + painter.scaled(panel.isBuffer() ? 26 : 48);
+  const float end = placed.frame.slot.right + painter.scaled(panel.array >= 0 ? 26 : 48);
   painter.pushClip({shown.left - 1, shown.top - painter.scaled(200), end, shown.bottom + painter.scaled(200)});
   float y = shown.top - painter.scaled(kTickLine);
   const auto note = [&](const std::string& text, Color color) {

@@ -4,7 +4,7 @@ namespace gridlens::render {
 
 const PlacedPanel* Board::find(Panel::Kind kind, int array) const {
   for (const PlacedPanel& placed : panels)
-    if (placed.panel().kind == kind && placed.panel().array == array) return &placed;
+    if (placed.panel().array == array && (array >= 0 || placed.panel().kind == kind)) return &placed;
   return nullptr;
 }
 
@@ -21,7 +21,7 @@ const PlacedPanel* Board::mainPanel() const {
 }
 
 std::optional<int64_t> Board::elementOf(const PlacedPanel& placed, const Target& target) const {
-  if (placed.panel().isBuffer() && target.cell && target.cell->array == placed.panel().array)
+  if (placed.panel().array >= 0 && target.cell && target.cell->array == placed.panel().array)
     return target.cell->element;
   if (placed.panel().kind == Panel::Kind::Grid && target.block) return *target.block;
   if (placed.panel().kind == Panel::Kind::Block && target.thread && target.block == placed.block)
@@ -31,7 +31,7 @@ std::optional<int64_t> Board::elementOf(const PlacedPanel& placed, const Target&
 
 Target Board::targetOf(const Hit& hit) const {
   const Panel& panel = hit.placed->panel();
-  if (panel.isBuffer()) return refreshed({.cell = Cell{panel.array, hit.element}});
+  if (panel.array >= 0) return refreshed({.cell = Cell{panel.array, hit.element}});
   if (hit.element >= panel.sheet.count) return {};
   const auto index = static_cast<uint32_t>(hit.element);
   if (panel.kind == Panel::Kind::Grid) return {.block = index};

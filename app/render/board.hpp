@@ -15,9 +15,9 @@ struct Board {
   const Stage* stage = nullptr;
   std::vector<PlacedPanel> panels;
 
-  const PlacedPanel* find(Panel::Kind kind, int array = -1) const;
-  const PlacedPanel* panelNear(Point point) const;  // The one whose slot holds the point.
-  const PlacedPanel* mainPanel() const;             // The first output, or else the first panel.
+  const PlacedPanel* find(Panel::Kind kind, int array = -1) const;  // A shared array counts as a buffer.
+  const PlacedPanel* panelNear(Point point) const;                  // The one whose slot holds the point.
+  const PlacedPanel* mainPanel() const;                             // The first output, or else the first panel.
 
   // Which element of this panel stands for the target.
   std::optional<int64_t> elementOf(const PlacedPanel& placed, const Target& target) const;

@@ -1,9 +1,11 @@
 #include "render/canvas.hpp"
 
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <cmath>
 
+#include "render/animation.hpp"
 #include "render/cube_renderer.hpp"
 #include "render/labels.hpp"
 #include "render/legend.hpp"
@@ -11,6 +13,7 @@
 #include "render/navigation.hpp"
 #include "render/spotlight.hpp"
 #include "render/tooltip.hpp"
+#include "render/vector_cells.hpp"
 
 namespace gridlens::render {
 namespace {
@@ -33,9 +36,17 @@ uint focusOf(const Stage& stage, const View& view) {
   return static_cast<uint>(grid.numberOf(place));
 }
 
+std::string latestText(const Stage& stage, uint block) {
+  const Dim3 grid = stage.launch().grid;
+  const std::string text = fmt::format("latest: block ({})", placeText(grid.placeOf(block), grid));
+  const PlanePtr& runs = stage.trace().blocks;
+  return runs ? fmt::format("{} on SM {}", text, stage.reader().wordAt(*runs, 2 * uint64_t{block})) : text;
+}
+
 struct Renderers {
   SheetRenderer sheet;
   CubeRenderer cubes;
+  Drawn drawn;
 };
 
 }  // namespace
@@ -43,14 +54,18 @@ struct Renderers {
 struct Canvas::State {
   explicit State(DeviceUpload upload) : loader(std::move(upload)) {}
 
-  void place(const std::vector<const Panel*>& panels, const View& view, Rect area, float scale);
+  void arrange(Painter& painter, View& view, Rect area);
+  void place(const View& view);
   void paint(const View& view, const Tools& tools);
+  Emphasis emphasisOf(const PlacedPanel& placed, const View& view) const;
   Drawn drawCells(const PlacedPanel& placed, const View& view, const Tools& tools);
   void handleName(const Panel& panel, Rect name, View& view, const Theme& theme);
-  void drawSheet(ImGuiPainter& painter, const PlacedPanel& placed, const View& view, const Tools& tools);
-  void drawLabels(Painter& painter, const PlacedPanel& placed, View& view, const Theme& theme);
+  void drawSheet(Painter& painter, const PlacedPanel& placed, const View& view, const Tools& tools);
   void drawSpotlight(Painter& painter, const Target& target, Color color, bool withLines);
-  void drawStage(ImGuiPainter& painter, View& view, Rect area, const Tools& tools);
+  void drawLegends(Painter& painter);
+  // All that lies over the cells. Returns the places of the panels' names.
+  std::vector<Rect> drawOverlay(Painter& painter, const View& view);
+  void drawStage(Painter& painter, View& view, Rect area, const Tools& tools);
 
   Shaders shaders;
   Loader loader;
@@ -58,17 +73,44 @@ struct Canvas::State {
   std::map<std::string, Renderers> renderers;
   std::shared_ptr<const Stage> stage;  // Keeps the board's panels alive.
   Board board;
+  Layout layout;
+  Animation animation;
+  std::vector<Light> lights;
+  std::vector<LegendItem> marks;
+  Rect legend;
   Target hovered, pointed;
   Target lit;  // Whichever of those two is set.
   bool unfinished = false;
 };
 
-void Canvas::State::place(const std::vector<const Panel*>& panels, const View& view, Rect area, float scale) {
-  for (const Frame& frame : layOut(panels, stage->content().placements, area, scale)) {
-    if (frame.slot.empty() || frame.home.empty()) continue;
+void Canvas::State::arrange(Painter& painter, View& view, Rect area) {
+  const float scale = painter.scaled(1);
+  auto panels = panelsInView(*stage, view);
+  marks = animation.follows() ? animation.legend(*stage, painter.colors()) : markLegend(panels, painter.colors());
+  if (std::ranges::count(panels, view.enlarged, &Panel::key) != 0)
+    marks.push_back({.before = "Click its name to see all buffers."});
+  if (!view.showLegend) marks.clear();
+  if (std::string dropped = droppedText(stage->trace(), stage->panels()); !dropped.empty())
+    marks.push_back({.before = std::move(dropped)});
+  // The colours have a line of their own, since their words change with the zoom and the layout must not.
+  const float colorsHeight = legendHeight(painter, {{}}, area.width());
+  legend = area;
+  legend.top = area.bottom -=
+      legendHeight(painter, marks, area.width()) + (view.showLegend && !animation.follows() ? colorsHeight : 0);
+  for (const Panel& panel : animation.sharedPanels()) panels.push_back(&panel);
+  const auto& placements = stage->content().placements;
+  layout = animation.follows() ? layOutFollowing(panels, placements, area, scale)
+                               : Layout{layOut(panels, placements, area, scale)};
+  std::erase_if(layout.frames, [](const Frame& frame) { return frame.slot.empty() || frame.home.empty(); });
+  unfinished |= animation.aim(layout.frames, view, scale);
+  place(view);
+}
+
+void Canvas::State::place(const View& view) {
+  for (const Frame& frame : layout.frames) {
     PlacedPanel placed{frame, Mapping(frame, navigation.cameraOf(frame, view))};
     placed.block = focusOf(*stage, view);
-    if (view.cubes && frame.panel->isBuffer() && stage->arrayOf(*frame.panel).shape.size.z > 1)
+    if (view.cubes && !animation.follows() && frame.panel->isBuffer() && stage->arrayOf(*frame.panel).shape.size.z > 1)
       placed.volume.emplace(stage->arrayOf(*frame.panel).shape.size, stage->launch().block, view.orbit, frame.slot);
     board.panels.push_back(std::move(placed));
   }
@@ -77,8 +119,9 @@ void Canvas::State::place(const std::vector<const Panel*>& panels, const View& v
 void Canvas::State::paint(const View& view, const Tools& tools) {
   const ColorMode mode = stage->possibleMode(loader.mode());
   for (PlacedPanel& placed : board.panels) {
+    if (placed.panel().kind == Panel::Kind::Shared) continue;
     // The Block panel follows the pointer into other blocks.
-    placed.block = lit.block.value_or(focusOf(*stage, view));
+    placed.block = animation.block().value_or(lit.block.value_or(focusOf(*stage, view)));
     placed.paint = stage->paintOf(placed.panel(), mode, tools.theme.colors, placed.block);
     Coloring& coloring = placed.paint.coloring;
     const double cell = (placed.volume ? placed.volume->cellSize : placed.mapping.cell()) * tools.density;
@@ -89,7 +132,22 @@ void Canvas::State::paint(const View& view, const Tools& tools) {
     }
     if (placed.panel().kind != Panel::Kind::Block)
       coloring = withDetail(coloring, stage->launch(), placed.panel(), cell);
+    animation.veil(placed, *stage, tools.theme.scale);
   }
+}
+
+Emphasis Canvas::State::emphasisOf(const PlacedPanel& placed, const View& view) const {
+  const Panel& panel = placed.panel();
+  Emphasis emphasis{.group = panel.kind == Panel::Kind::Block ? 32 : stage->perBlock(), .spaced = !panel.isBuffer()};
+  if (panel.kind == Panel::Kind::Grid) emphasis.group = kNone;
+  const bool oneOfMany = stage->launch().grid.count() > 1 && board.find(Panel::Kind::Block) != nullptr;
+  const bool isSpotlit = lit.block || view.selection.block == placed.block;
+  if (oneOfMany &&
+      (panel.isBuffer() ? panel.isOutput && !animation.follows() : panel.kind == Panel::Kind::Grid && !isSpotlit))
+    emphasis.outlined = placed.block;
+  if (oneOfMany && panel.isOutput && panel.isBuffer() && lit.block && !lit.cell && !lit.thread)
+    emphasis.lit = *lit.block;
+  return emphasis;
 }
 
 Drawn Canvas::State::drawCells(const PlacedPanel& placed, const View& view, const Tools& tools) {
@@ -103,14 +161,7 @@ Drawn Canvas::State::drawCells(const PlacedPanel& placed, const View& view, cons
       cubes.cell = static_cast<uint>(*element + panel.sheet.before);
     return renderers[panel.key].cubes.draw(tools, placed.paint, *placed.volume, cubes);
   }
-  Emphasis emphasis{.group = panel.kind == Panel::Kind::Block ? 32 : perBlock, .spaced = !panel.isBuffer()};
-  if (panel.kind == Panel::Kind::Grid) emphasis.group = kNone;
-  const bool oneOfMany = stage->launch().grid.count() > 1 && board.find(Panel::Kind::Block) != nullptr;
-  const bool isSpotlit = lit.block || view.selection.block == placed.block;
-  if (oneOfMany && (panel.isBuffer() ? panel.isOutput : panel.kind == Panel::Kind::Grid && !isSpotlit))
-    emphasis.outlined = placed.block;
-  if (oneOfMany && panel.isOutput && panel.isBuffer() && fromLaunch && !lit.thread) emphasis.lit = *lit.block;
-  return renderers[panel.key].sheet.draw(tools, placed.paint, placed.mapping, emphasis);
+  return renderers[panel.key].sheet.draw(tools, placed.paint, placed.mapping, emphasisOf(placed, view));
 }
 
 void Canvas::State::handleName(const Panel& panel, Rect name, View& view, const Theme& theme) {
@@ -126,21 +177,16 @@ void Canvas::State::handleName(const Panel& panel, Rect name, View& view, const 
   }
 }
 
-void Canvas::State::drawSheet(ImGuiPainter& painter, const PlacedPanel& placed, const View& view, const Tools& tools) {
+void Canvas::State::drawSheet(Painter& painter, const PlacedPanel& placed, const View& view, const Tools& tools) {
+  if (placed.panel().kind == Panel::Kind::Shared) return;
   if (!loader.store().holds(placed.paint.planes)) {
     painter.text(placed.shown().centre(), "Too large for this OpenGL", {Face::Text, kTextSize, painter.colors().muted},
                  kCentred);
   } else if (!placed.shown().empty()) {
-    const Drawn drawn = drawCells(placed, view, tools);
+    const Drawn drawn = renderers[placed.panel().key].drawn = drawCells(placed, view, tools);
     unfinished |= !drawn.complete;
     painter.image(drawn.rect, drawn.texture);
   }
-}
-
-void Canvas::State::drawLabels(Painter& painter, const PlacedPanel& placed, View& view, const Theme& theme) {
-  handleName(placed.panel(), drawHeading(painter, *stage, placed), view, theme);
-  drawCellTexts(painter, *stage, placed, view.cellText);
-  drawAxes(painter, *stage, placed, board.elementOf(placed, lit ? lit : view.selection));
 }
 
 void Canvas::State::drawSpotlight(Painter& painter, const Target& target, Color color, bool withLines) {
@@ -159,18 +205,41 @@ void Canvas::State::drawSpotlight(Painter& painter, const Target& target, Color 
   spotlight.draw(painter, color, withLines);
 }
 
-void Canvas::State::drawStage(ImGuiPainter& painter, View& view, Rect area, const Tools& tools) {
+void Canvas::State::drawLegends(Painter& painter) {
+  const PlacedPanel* main = board.mainPanel();
+  const float top = legend.top + legendHeight(painter, marks, legend.width());
+  drawLegend(painter, marks, legend);
+  if (main == nullptr || top >= legend.bottom - 1) return;
+  auto items = colorLegend(*stage, loader.mode(), main->paint.coloring);
+  if (const auto block = animation.block()) items.push_back({.before = latestText(*stage, *block)});
+  drawLegend(painter, items, {legend.left, top, legend.right, legend.bottom});
+}
+
+std::vector<Rect> Canvas::State::drawOverlay(Painter& painter, const View& view) {
+  if (animation.follows()) animation.drawCard(painter, *stage, layout.card);
+  std::vector<Rect> names;
+  for (const PlacedPanel& placed : board.panels) {
+    const Panel::Kind kind = placed.panel().kind;
+    names.push_back(drawHeading(painter, *stage, placed));
+    if (kind != Panel::Kind::Shared && (kind != Panel::Kind::Block || !animation.follows()))
+      drawCellTexts(painter, *stage, placed, view.cellText);
+    drawAxes(painter, *stage, placed, board.elementOf(placed, lit ? lit : view.selection));
+  }
+  if (animation.follows()) animation.drawCells(painter, board, stage->possibleMode(loader.mode()));
+  if (animation.follows()) animation.drawCounts(painter, layout.counts);
+  drawLights(painter, board, lights);
+  drawLegends(painter);
+  drawSpotlight(painter, board.refreshed(view.selection), painter.colors().text, !lit && !animation.plays());
+  drawSpotlight(painter, lit, painter.colors().text, true);
+  if (animation.follows()) animation.drawFlights(painter, board, view.selection.thread);
+  return names;
+}
+
+void Canvas::State::drawStage(Painter& painter, View& view, Rect area, const Tools& tools) {
   const Theme& theme = tools.theme;
   if (!loader.busy()) navigation.reveal(*stage, view);
-  const auto panels = panelsInView(*stage, view);
-  auto marks = markLegend(panels, theme.colors);
-  if (std::ranges::count(panels, view.enlarged, &Panel::key) != 0)
-    marks.push_back({.before = "Click its name to see all buffers."});
-  Rect sheets = area;
-  // The colours have a line of their own, since their words change with the zoom and the layout must not.
-  const float colorsHeight = legendHeight(painter, {{}}, area.width());
-  if (view.showLegend) sheets.bottom -= colorsHeight + legendHeight(painter, marks, area.width());
-  place(panels, view, sheets, theme.scale);
+  animation.update(*stage);
+  arrange(painter, view, area);
 
   const auto hit = navigation.handleMouse(board, view, theme.scale);
   if (!loader.busy()) navigation.serveRequests(board, view, theme.scale);
@@ -180,17 +249,14 @@ void Canvas::State::drawStage(ImGuiPainter& painter, View& view, Rect area, cons
   paint(view, tools);
 
   for (const PlacedPanel& placed : board.panels) drawSheet(painter, placed, view, tools);
-  for (const PlacedPanel& placed : board.panels) drawLabels(painter, placed, view, theme);
-  if (const PlacedPanel* main = board.mainPanel(); view.showLegend && main != nullptr) {
-    drawLegend(painter, marks, {area.left, sheets.bottom, area.right, area.bottom});
-    drawLegend(painter, colorLegend(*stage, loader.mode(), main->paint.coloring),
-               {area.left, area.bottom - colorsHeight, area.right, area.bottom});
-  }
-  drawSpotlight(painter, board.refreshed(view.selection), theme.colors.text, !lit);
-  drawSpotlight(painter, lit, theme.colors.text, true);
-  if (hit)
-    showTooltip(describe(*stage, hit->placed->panel(), hit->placed->paint, hit->element), theme,
-                hovered.cell.has_value());
+  const std::vector<Rect> names = drawOverlay(painter, view);
+  for (size_t i = 0; i < names.size(); ++i) handleName(board.panels[i].panel(), names[i], view, theme);
+  if (!hit) return;
+  const Panel& panel = hit->placed->panel();
+  auto lines = animation.describe(panel, hit->element);
+  if (lines.empty() && panel.kind != Panel::Kind::Shared)
+    lines = describe(*stage, panel, hit->placed->paint, hit->element);
+  if (!lines.empty()) showTooltip(lines, theme, hovered.cell.has_value());
 }
 
 Canvas::Canvas(DeviceUpload upload) : state_(std::make_unique<State>(std::move(upload))) {}
@@ -198,6 +264,23 @@ Canvas::Canvas(DeviceUpload upload) : state_(std::make_unique<State>(std::move(u
 Canvas::~Canvas() = default;
 
 void Canvas::show(Content content) { state_->loader.offer(std::move(content)); }
+
+void Canvas::play(Playback playback) { state_->animation.play(std::move(playback)); }
+
+void Canvas::light(std::vector<Light> lights) { state_->lights = std::move(lights); }
+
+void Canvas::repaint(Painter& painter, const View& view) {
+  State& state = *state_;
+  if (!state.stage) return;
+  for (const PlacedPanel& placed : state.board.panels) {
+    if (placed.panel().kind == Panel::Kind::Shared ||
+        drawVectorCells(painter, *state.stage, placed, state.emphasisOf(placed, view)))
+      continue;
+    const Drawn& drawn = state.renderers[placed.panel().key].drawn;
+    if (drawn.texture != 0) painter.image(drawn.rect, drawn.texture);
+  }
+  state.drawOverlay(painter, view);
+}
 
 void Canvas::draw(View& view, const Theme& theme, Point size) {
   State& state = *state_;

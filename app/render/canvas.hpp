@@ -12,6 +12,8 @@
 
 namespace gridlens::render {
 
+class Painter;
+
 // The way from device memory into OpenGL buffers; see gpu::Interop. Without it, planes are copied through the host.
 struct DeviceUpload {
   std::function<bool(const Plane&, unsigned glBuffer)> copy;  // False if it could not: then the host's copy is used.
@@ -40,6 +42,9 @@ class Canvas {
 
   // One ImGui item of this size, at the cursor of the current window. It shows its own tooltip.
   void draw(View& view, const Theme& theme, Point size);
+
+  // The last frame again, with shapes for its cells where they are few enough.
+  void repaint(Painter& painter, const View& view);
 
   // True while more frames are needed even without input.
   bool animating() const;

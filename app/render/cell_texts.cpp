@@ -26,9 +26,13 @@ class Labeller {
     const CellFacts facts = stage_.factsOf(placed_.paint, element);
     // These have a sign in the middle.
     if ((facts.marks & (kGhost | kAbsent | kIdle | kPadding)) != 0) return std::nullopt;
+    // While blocks play, a final value is true only once its one writer is done.
+    const bool unsettled = (facts.marks & (kPending | kSeveral)) != 0 && placed_.paint.source.order != kAllPlayed;
+    if (unsettled && placed_.panel().isBuffer()) return std::nullopt;
     Label label = placed_.panel().isBuffer() ? elementLabel(element, facts) : launchLabel(facts.writer);
     const uint rule = placed_.paint.coloring.rule;
-    const bool isQuiet = (rule == kQuiet || (facts.marks & kUnwritten) != 0) && (facts.marks & kHighlighted) == 0;
+    const bool isQuiet =
+        (rule == kQuiet || (facts.marks & (kUnwritten | kPending)) != 0) && (facts.marks & kHighlighted) == 0;
     // One ink for all shades of a block.
     Coloring flat = placed_.paint.coloring;
     if (rule == kByBlock) flat.contrast = 0;
@@ -104,18 +108,26 @@ size_t usualLength(const std::vector<Label>& labels) {
   return std::min(std::ranges::max(lengths), *usual + 2);
 }
 
+float fittingSize(Painter& painter, float cell, size_t length) {
+  const float advance = painter.measure("0", {Face::Code, 40}) / painter.scaled(40);
+  return (cell * 0.92F - 2.5F) / (advance * static_cast<float>(length));
+}
+
 }  // namespace
+
+float cellTextSize(Painter& painter, float cell, size_t length) {
+  cell /= painter.scaled(1);
+  if (cell < kSmallestCell) return 0;
+  const float size = std::min({fittingSize(painter, cell, length), cell * 0.66F, 10.5F + cell * 0.16F, kLargestText});
+  return size < kSmallestText ? 0 : size;
+}
 
 void drawCellTexts(Painter& painter, const Stage& stage, const PlacedPanel& placed, CellText wanted) {
   const float cell = static_cast<float>(placed.mapping.cell()) / painter.scaled(1);
   if (placed.volume || cell < kSmallestCell) return;
   const std::vector<Label> labels = labelsOf(Labeller(stage, placed, wanted, cell), placed);
-  const float advance = painter.measure("0", {Face::Code, 40}) / painter.scaled(40);
-  const auto sizeFor = [&](size_t length, float largest) {
-    return std::min(largest, (cell * 0.92F - 2.5F) / (advance * static_cast<float>(length)));
-  };
-  const float size = sizeFor(usualLength(labels), std::min({cell * 0.66F, 10.5F + cell * 0.16F, kLargestText}));
-  if (size < kSmallestText) return;
+  const float size = cellTextSize(painter, static_cast<float>(placed.mapping.cell()), usualLength(labels));
+  if (size == 0) return;
   const float opacity = fadeIn(size, kSmallestText - 2, kSmallestText + 0.5F);
   const float smallSize = std::clamp(cell * 0.13F, 12.0F, 22.0F);
 
@@ -123,7 +135,7 @@ void drawCellTexts(Painter& painter, const Stage& stage, const PlacedPanel& plac
   for (const Label& label : labels) {
     const auto draw = [&](const std::string& text, float down, float largest, float strength) {
       if (text.empty()) return;
-      const float fitting = sizeFor(text.size(), largest);
+      const float fitting = std::min(largest, fittingSize(painter, cell, text.size()));
       const bool fits = fitting >= kSmallestText - 1;
       painter.text(label.rect.point(0.5F, down) - Point{0.5F, 0}, fits ? text : "…",
                    {Face::Code, fits ? fitting : largest, faded(label.ink, opacity * strength)}, kCentred);

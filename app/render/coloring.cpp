@@ -81,6 +81,8 @@ Color colorOfHue(uint hue, float shade) { return packed(shaded(hueColor(hue), sh
 
 Color colorOfRamp(float share) { return packed(rampColor(share)); }
 
+Color mixed(Color from, Color to, float share) { return packed(mix(unpackColor(from), unpackColor(to), share)); }
+
 Color inkOn(Color background) {
   const vec3 color = unpackColor(background);
   return glm::dot(color * color, vec3(0.2126F, 0.7152F, 0.0722F)) > 0.25F ? rgb(0x101218) : rgb(0xf6f7fa);

@@ -10,6 +10,7 @@ namespace gridlens::render {
 Color colorOf(const Coloring& coloring, uint thread, float number, uint marks);
 Color colorOfHue(uint hue, float shade = 0);
 Color colorOfRamp(float share);
+Color mixed(Color from, Color to, float share);
 Color inkOn(Color background);
 
 // Colours by block, with hues chosen so that the blocks that really are neighbours in these panels differ.

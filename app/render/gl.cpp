@@ -15,7 +15,7 @@ namespace {
 // In the order of their enums.
 constexpr std::array kBlockNames{"SheetBlock", "SourceBlock", "ColoringBlock", "RegionBlock", "LookBlock"};
 constexpr std::array kUnitNames{"colorTexture", "flagTexture", "lowestPlane", "highestPlane",
-                                "setPlane",     "numberPlane", "threadPlane"};
+                                "setPlane",     "numberPlane", "threadPlane", "blockPlane"};
 
 void allocate(GLuint texture, GLenum format, int width, int height) {
   const bool isColor = format == GL_RGBA8;

@@ -56,7 +56,7 @@ class TargetKeeper {
 
 // Every shader gives these the same number.
 enum class Block : uint8_t { Sheet, Source, Coloring, Region, Look };
-enum class Unit : uint8_t { Colors, Flags, Lowest, Highest, Sets, Numbers, Threads };
+enum class Unit : uint8_t { Colors, Flags, Lowest, Highest, Sets, Numbers, Threads, Blocks };
 
 // The programs of shaders/, each compiled when first used. Software OpenGL runs both sides of every branch, so
 // options are macros.

@@ -32,6 +32,11 @@ void drawMarks(Painter& painter, Rect cell, uint marks) {
   } else if (has(kReadOutside | kReadUnset)) {
     painter.outline(Rect::around(cell.centre(), 0.27F * side), colors.error, pen, side);
   }
+  if (has(kConstantFill)) painter.outline(cell, colors.muted, unit, side / 4);
+  if (has(kBeingRead)) painter.outline(cell, colors.text, std::clamp(side / 12, unit, 2.5F * unit), side / 12);
+  if (has(kWaiting))
+    for (const float left : {0.3F, 0.56F})
+      painter.fill(Rect::at(cell.point(left, 0.27F), {0.14F * side, 0.46F * side}), colors.text, 0);
   if (has(kSeveral)) corner(cell.point(1, 0), {-1, 1}, kWhite);
   if (has(kRaced)) corner(cell.point(0, 1), {1, -1}, colors.error);
   if (has(kWrong)) painter.outline(cell, kBlack, 1.5F * pen + unit, 0);

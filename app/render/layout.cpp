@@ -8,6 +8,7 @@ namespace {
 
 constexpr float kLargestCell = 64, kLargestBlock = 52;
 constexpr float kLeastWidth = 130;  // For a title.
+constexpr float kLeastCard = 170;
 
 // A panel in a table of panels.
 struct Entry {
@@ -29,14 +30,18 @@ struct Table {
   double cell = 0;
 };
 
+// The card of the shared arrays stands in a table as one panel.
+bool isCard(const Panel& panel) { return panel.kind == Panel::Kind::Shared && panel.array < 0; }
+
 Rect marginsOf(const Panel& panel, float scale) {
+  if (isCard(panel)) return {23 * scale, (kTitleLine + kTickLine) * scale, 30 * scale, 8 * scale};
   const Sheet& sheet = panel.sheet;
   const uint64_t largestLabel = panel.wrapped ? cellsOf(sheet) : sheet.rows;
   const auto digits = static_cast<float>(std::to_string(largestLabel).size() + (sheet.before != 0 ? 1 : 0));
   const auto lines = [](const std::string& text) { return text.empty() ? 0 : kNoteLine; };
   const float top = kTitleLine + kTickLine + lines(panel.caption) + lines(panel.noteBefore);
   const float bottom = (sheet.slices > 1 ? kNoteLine : 0) + (panel.noteAfter.empty() ? 8 : kNoteLine + 16);
-  const float right = panel.isBuffer() ? 30 : 50;  // For "x" or "warp 7".
+  const float right = panel.kind == Panel::Kind::Shared ? 6 : (panel.isBuffer() ? 30 : 50);  // For "x" or "warp 7".
   return {(10 + 6.5F * std::max(digits, 2.0F)) * scale, top * scale, right * scale, bottom * scale};
 }
 
@@ -53,12 +58,15 @@ Table tableOf(std::vector<Entry> entries, Rect area, float scale) {
     table.rows.resize(std::max<size_t>(table.rows.size(), entry.row + 1));
     const auto widen = [&](Track& track, int64_t cells, float before, float after, float least) {
       track = {std::max(track.cells, static_cast<double>(cells) * entry.weight), std::max(track.before, before),
-               std::max(track.after, after), least};
+               std::max(track.after, after), std::max(track.least, least)};
     };
     const Rect margins = marginsOf(*entry.panel, scale);
     widen(table.columns[entry.column], widthOf(entry.panel->sheet), margins.left, margins.right,
-          std::min(kLeastWidth * scale, area.width() / 8));
-    widen(table.rows[entry.row], heightOf(entry.panel->sheet), margins.top, margins.bottom, 0);
+          isCard(*entry.panel) ? std::min(kLeastCard * scale, area.width() / 3)
+                               : std::min(kLeastWidth * scale, area.width() / 8));
+    // The card's title and rim cannot be margins, which would push its neighbours down too.
+    const double rim = isCard(*entry.panel) ? kCardTitle * scale + area.height() / 8 : 0;
+    widen(table.rows[entry.row], heightOf(entry.panel->sheet), margins.top, margins.bottom, static_cast<float>(rim));
   }
   double low = 1e-9, high = 1e4;
   for (int step = 0; step < 32; ++step) {
@@ -106,8 +114,13 @@ void addFrames(std::vector<Frame>& frames, Table table, Rect area, float scale) 
     const Extent &column = columns[entry.column], &row = rows[entry.row];
     const Point size{static_cast<float>(entry.weight * static_cast<double>(widthOf(entry.panel->sheet))),
                      static_cast<float>(entry.weight * static_cast<double>(heightOf(entry.panel->sheet)))};
-    frames.push_back(
-        {entry.panel, Rect::at({column.start, row.start}, size), {column.from, row.from, column.to, row.to}});
+    const Track &across = table.columns[entry.column], &down = table.rows[entry.row];
+    const Rect whole{column.start - across.before, row.start - down.before,
+                     column.start + across.size(1) + across.after - 10 * scale,
+                     row.start + down.size(1) + down.after - 4 * scale};
+    frames.push_back({entry.panel,
+                      isCard(*entry.panel) ? whole : Rect::at({column.start, row.start}, size),
+                      {column.from, row.from, column.to, row.to}});
   }
 }
 
@@ -117,10 +130,12 @@ double sideOf(const Panel& panel) { return static_cast<double>(std::max(widthOf(
 std::vector<Entry> entriesOf(const std::vector<const Panel*>& panels, double leastShare) {
   double longest = 0;
   for (const Panel* panel : panels) longest = std::max(longest, sideOf(*panel));
+  const double cardShare = longest > 48 ? 1 : 0.55;  // Large buffers are seen zoomed, so they can give way.
   std::vector<Entry> entries;
   entries.reserve(panels.size());
   for (const Panel* panel : panels)
-    entries.push_back({.panel = panel, .weight = std::max(1.0, leastShare * longest / sideOf(*panel))});
+    entries.push_back({.panel = panel,
+                       .weight = std::max(1.0, (isCard(*panel) ? cardShare : leastShare) * longest / sideOf(*panel))});
   return entries;
 }
 
@@ -182,7 +197,73 @@ Table bestTable(const std::vector<const Panel*>& panels, double leastShare, Rect
   return best;
 }
 
+// About the size of all shared arrays side by side, or of lines one above the other.
+Panel cardOf(const std::vector<const Panel*>& shared) {
+  int64_t width = 0, height = 0, widest = 0, tallest = 0;
+  for (const Panel* panel : shared) {
+    width += widthOf(panel->sheet);
+    height += heightOf(panel->sheet) + 2;
+    widest = std::max(widest, widthOf(panel->sheet));
+    tallest = std::max(tallest, heightOf(panel->sheet) + 1);
+  }
+  const bool stacked = width > 4 * tallest;
+  const Dim3 size{static_cast<uint32_t>(stacked ? widest : width), static_cast<uint32_t>(stacked ? height : tallest)};
+  return {.kind = Panel::Kind::Shared, .sheet = sheetOf(size, size.count(), 1)};
+}
+
+// False if the table has no free place.
+bool fillHole(std::vector<Entry>& entries, const Panel& card) {
+  const int columns = std::ranges::max(entries, {}, &Entry::column).column + 1;
+  const int rows = std::ranges::max(entries, {}, &Entry::row).row + 1;
+  double longest = 0;
+  for (const Entry& entry : entries) longest = std::max(longest, sideOf(*entry.panel) * entry.weight);
+  for (int place = 0; place < columns * rows; ++place) {
+    const auto isThere = [&](const Entry& entry) { return entry.row * columns + entry.column == place; };
+    if (std::ranges::any_of(entries, isThere)) continue;
+    entries.push_back({&card, place % columns, place / columns, std::max(1.0, 0.9 * longest / sideOf(card))});
+    return true;
+  }
+  return false;
+}
+
+Table tableWithCard(std::vector<const Panel*> buffers, const Panel* card, const std::vector<Placement>& placements,
+                    Rect area, float scale) {
+  auto hinted = hintedEntries(buffers, placements);
+  if (hinted && (card == nullptr || fillHole(*hinted, *card))) return tableOf(*hinted, area, scale);
+  const auto outputs = std::ranges::stable_partition(buffers, [](const Panel* panel) { return !panel->isOutput; });
+  if (card != nullptr) buffers.insert(outputs.begin(), card);
+  return bestTable(buffers, 0.3, area, scale);
+}
+
 }  // namespace
+
+Layout layOutFollowing(const std::vector<const Panel*>& panels, const std::vector<Placement>& placements, Rect area,
+                       float scale) {
+  std::vector<const Panel*> buffers, shared, launch;
+  for (const Panel* panel : panels)
+    (panel->isBuffer() ? buffers : (panel->kind == Panel::Kind::Shared ? shared : launch)).push_back(panel);
+  const float width = launch.empty() ? 125 * scale : std::max(0.23F * area.width(), 200 * scale);
+  Rect data = area, side = area;
+  data.right = side.left = area.right - std::min(width, 0.4F * area.width());
+  Layout layout{.counts = {side.left + 12 * scale, side.top, side.right, side.bottom}};
+  if (!launch.empty()) side.top = layout.counts.bottom = side.top + (24 + 3 * kCountLine) * scale;
+
+  const Panel card = cardOf(shared);
+  if (!buffers.empty() || !shared.empty())
+    addFrames(layout.frames, tableWithCard(buffers, shared.empty() ? nullptr : &card, placements, data, scale), data,
+              scale);
+  if (const auto frame = std::ranges::find(layout.frames, &card, &Frame::panel); frame != layout.frames.end()) {
+    layout.card = frame->home;
+    layout.frames.erase(frame);
+    Rect inside = layout.card.grown(-3 * scale);
+    inside.top += (kCardTitle - 3) * scale;
+    addFrames(layout.frames, bestTable(shared, 0.3, inside, scale), inside, scale);
+  }
+  // Where there is little room the block's threads matter more than the grid.
+  if (launch.size() > 1 && side.height() < 280 * scale) launch.erase(launch.begin());
+  if (!launch.empty() && !side.empty()) addFrames(layout.frames, bestTable(launch, 1, side, scale), side, scale);
+  return layout;
+}
 
 std::vector<Frame> layOut(const std::vector<const Panel*>& panels, const std::vector<Placement>& placements, Rect area,
                           float scale) {

@@ -35,6 +35,16 @@ std::string partText(uint64_t bits, const ptx::Part& part, int digits) {
   return ptx::isSigned(part.type) ? fmt::to_string(signedFrom(bits, part.type)) : fmt::to_string(bits);
 }
 
+template <class BitsAt>
+std::string partsText(const ptx::DataType& type, int digits, BitsAt bitsAt) {
+  constexpr size_t kMostParts = 4;
+  std::string text;
+  for (const ptx::Part& part : std::span(type.parts).first(std::min(type.parts.size(), kMostParts)))
+    text +=
+        (text.empty() ? "" : ", ") + partText(bitsAt(part.offset, ptx::bytesOf(shownType(part.type))), part, digits);
+  return type.parts.size() > kMostParts ? text + ", …" : text;
+}
+
 }  // namespace
 
 uint64_t PlaneReader::bitsAt(const Plane& plane, uint64_t offset, uint32_t bytes) {
@@ -95,15 +105,18 @@ std::string numberText(double number, int digits) {
 }
 
 std::string valueText(const ArrayTrace& array, uint64_t element, int digits, PlaneReader& reader) {
-  constexpr size_t kMostParts = 4;
-  std::string text;
-  if (!array.values) return text;
-  for (const ptx::Part& part : std::span(array.type.parts).first(std::min(array.type.parts.size(), kMostParts))) {
-    const uint64_t bits =
-        reader.bitsAt(*array.values, element * array.type.bytes + part.offset, ptx::bytesOf(shownType(part.type)));
-    text += (text.empty() ? "" : ", ") + partText(bits, part, digits);
-  }
-  return array.type.parts.size() > kMostParts ? text + ", …" : text;
+  if (!array.values) return {};
+  return partsText(array.type, digits, [&](uint32_t offset, uint32_t size) {
+    return reader.bitsAt(*array.values, element * array.type.bytes + offset, size);
+  });
+}
+
+std::string valueText(const ptx::DataType& type, std::span<const std::byte> bytes, int digits) {
+  return partsText(type, digits, [&](uint32_t offset, uint32_t size) {
+    uint64_t bits = 0;
+    if (offset + size <= bytes.size()) std::memcpy(&bits, &bytes[offset], size);
+    return bits;
+  });
 }
 
 std::string countText(uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }

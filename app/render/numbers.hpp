@@ -38,6 +38,7 @@ std::optional<Range> rangeOf(const Numbers& numbers, const Plane* writers, Plane
 
 std::string numberText(double number, int digits);
 std::string valueText(const ArrayTrace& array, uint64_t element, int digits, PlaneReader& reader);
+std::string valueText(const ptx::DataType& type, std::span<const std::byte> bytes, int digits);
 std::string countText(uint64_t count);  // "65,536".
 
 }  // namespace gridlens::render

@@ -34,6 +34,7 @@ class Painter {
   virtual void outline(Rect rect, Color color, float width, float rounding) = 0;  // Inside the rectangle.
   virtual void line(Point from, Point to, Color color, float width) = 0;
   virtual void triangle(Point a, Point b, Point c, Color color) = 0;
+  virtual void image(Rect rect, unsigned glTexture) = 0;
   // One line, its middle at `at.y`. Returns its width.
   virtual float text(Point at, std::string_view text, const TextStyle& style, float align) = 0;
   virtual float measure(std::string_view text, const TextStyle& style) = 0;
@@ -57,7 +58,8 @@ class ImGuiPainter : public Painter {
   void pushClip(Rect rect) override;
   void popClip() override;
 
-  void image(Rect rect, unsigned glTexture);
+  void image(Rect rect, unsigned glTexture) override;
+
   // Fills the clip rectangle. Software OpenGL does this many times faster than `fill`.
   void clear(Color color);
 

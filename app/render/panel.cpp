@@ -1,6 +1,6 @@
 #include "render/panel.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "render/numbers.hpp"
 #include "render/set_plane.hpp"
@@ -144,11 +144,13 @@ Panel launchPanel(Panel::Kind kind, Dim3 size, uint marks) {
   return panel;
 }
 
+bool canBeShown(const ArrayTrace& array) { return array.values && !array.name.empty(); }
+
 std::vector<int> shownArrays(const Trace& trace) {
   std::vector<int> arrays;
   for (int index = 0; index < std::ssize(trace.arrays); ++index) {
     const ArrayTrace& array = trace.arrays[index];
-    if (array.values && !array.name.empty()) arrays.push_back(index);
+    if (canBeShown(array)) arrays.push_back(index);
   }
   if (arrays.size() <= kMostBufferPanels) return arrays;
   std::ranges::stable_partition(arrays, [&](int index) { return trace.arrays[index].mayBeWritten; });
@@ -167,6 +169,29 @@ std::vector<Panel> panelsOf(const Content& content) {
   panels.push_back(launchPanel(Panel::Kind::Grid, content.launch->grid, marks));
   panels.push_back(launchPanel(Panel::Kind::Block, content.launch->block, marks));
   return panels;
+}
+
+std::string droppedText(const Trace& trace, const std::vector<Panel>& panels) {
+  std::vector<std::string_view> names;
+  for (int index = 0; index < std::ssize(trace.arrays); ++index)
+    if (canBeShown(trace.arrays[index]) && std::ranges::count(panels, index, &Panel::array) == 0)
+      names.push_back(trace.arrays[index].name);
+  if (names.empty()) return {};
+  return fmt::format("Only {} buffers are drawn. {} more {} checked but not shown: {}.", kMostBufferPanels,
+                     names.size(), names.size() == 1 ? "is" : "are", fmt::join(names, ", "));
+}
+
+Panel sharedPanel(const ArrayInfo& array, int index) {
+  const Dim3 size = array.shape.size;
+  Panel panel{
+      .kind = Panel::Kind::Shared, .array = index, .key = fmt::format("<shared {}>", index), .title = array.name};
+  panel.detail = subscripts(size, array.shape.rank);
+  panel.wrapped = array.shape.rank == 1 || (needsWrapping(size) && size.count() > 64);
+  const uint32_t columns = array.elements() <= 40 ? 40 : (array.elements() <= 640 ? 32 : 64);
+  panel.sheet =
+      panel.wrapped ? wrappedSheet(array.elements(), columns, columns) : sheetOf(size, array.elements(), kBufferAspect);
+  panel.marks = array.shape.padding != 0 ? kPadding : 0;
+  return panel;
 }
 
 uint marksOfThread(uint flags) {

@@ -7,9 +7,10 @@
 
 namespace gridlens::render {
 
-// One titled sheet of the canvas. Its elements are those of a buffer, the blocks of the grid or one block's threads.
+// One titled sheet of the canvas. Its elements are those of a buffer or a shared array, the blocks of the grid or one
+// block's threads.
 struct Panel {
-  enum class Kind : uint8_t { Buffer, Grid, Block };
+  enum class Kind : uint8_t { Buffer, Grid, Block, Shared };
 
   Kind kind = Kind::Buffer;
   int array = -1;
@@ -29,6 +30,11 @@ constexpr size_t kMostBufferPanels = 16;
 
 // The buffers, then the grid and the block if the launch ran.
 std::vector<Panel> panelsOf(const Content& content);
+
+// "3 more buffers are not shown: a, b, c." Empty if all have a panel.
+std::string droppedText(const Trace& trace, const std::vector<Panel>& panels);
+
+Panel sharedPanel(const ArrayInfo& array, int index);
 
 // From a thread's entry in Trace::threads.
 uint marksOfThread(uint flags);

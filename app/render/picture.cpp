@@ -1,31 +1,69 @@
 #include "render/picture.hpp"
 
-#include <imgui.h>
 #include <png.h>
 
-#include <cmath>
-
 #include "base/error.hpp"
-#include "render/offscreen_gui.hpp"
-#include "render/painter.hpp"
+#include "model/replay.hpp"
+#include "render/gif_file.hpp"
+#include "render/pace.hpp"
+#include "render/picture_maker.hpp"
 
 namespace gridlens::render {
 namespace {
 
-// Returns its height.
-float drawTitle(Painter& painter, const PictureOptions& options) {
-  if (options.title.empty() && options.subtitle.empty()) return 0;
-  Point at{painter.scaled(16), painter.scaled(28)};
-  at.x += painter.text(at, options.title, {Face::Strong, kTitleSize + 3, painter.colors().text}, kLeft);
-  painter.text(at + Point{painter.scaled(16), painter.scaled(1.5F)}, options.subtitle,
-               {Face::Code, kCodeSize + 1, painter.colors().muted}, kLeft);
-  return std::round(painter.scaled(40));
+constexpr double kFrameSeconds = 0.07, kEndSeconds = 2.5;
+constexpr size_t kMostFrames = 260, kMostGridFrames = 72;
+
+struct Shot {
+  Playback playback;
+  double seconds = 0;
+};
+
+// Of a long series, its start and its end.
+std::vector<StepRange> abridged(const Timeline& timeline, StepRange whole, Grain grain, size_t first, size_t last) {
+  std::vector<StepRange> start, end;
+  for (; !whole.empty() && start.size() < first; whole.begin = start.back().end)
+    start.push_back(timeline.around(whole.begin, grain));
+  for (; !whole.empty() && end.size() < last; whole.end = end.back().begin)
+    end.push_back(timeline.around(whole.end - 1, grain));
+  start.insert(start.end(), end.rbegin(), end.rend());
+  return start;
 }
 
-float scaleFor(const PictureOptions& options) {
-  if (options.scale > 0) return options.scale;
-  const float fitting = std::min(options.width / 1280.0F, options.height / 720.0F);
-  return fitting < 1 ? std::clamp(fitting * 1.5F, 0.6F, 1.0F) : std::floor(fitting * 4) / 4;
+std::vector<Shot> blockShots(Playback playback) {
+  const Timeline& timeline = playback.replay->timeline;
+  const bool isShort = timeline.actionEnds.size() <= 48;
+  std::vector<StepRange> actions;
+  for (const StepRange phase : abridged(timeline, {0, timeline.end()}, Grain::Phase, isShort ? 48 : 4, 3))
+    for (const StepRange action : abridged(timeline, phase, Grain::Action, isShort ? 48 : 5, 3))
+      actions.push_back(action);
+  playback = {.replay = playback.replay, .columns = playback.columns};
+  std::vector<Shot> shots{{playback, 1.5}};
+  for (const StepRange action : actions) {
+    const double seconds = std::max(secondsOf(timeline, action.begin, Grain::Action), 0.6);
+    const auto steps = std::span(timeline.steps).subspan(action.begin, action.end - action.begin);
+    const bool moves = std::ranges::any_of(steps, [](const Step& step) { return step.accesses; });
+    const size_t frames =
+        moves ? std::min(static_cast<size_t>(seconds * 0.6 / kFrameSeconds), kMostFrames / actions.size()) : 0;
+    playback.position = action.begin;
+    for (size_t frame = 1; frame <= frames; ++frame) {
+      playback.progress = kLanding * static_cast<float>(frame) / static_cast<float>(frames + 1);
+      shots.push_back({playback, kFrameSeconds});
+    }
+    playback.position = action.end;
+    playback.progress = 0;
+    shots.push_back({playback, seconds - static_cast<double>(frames) * kFrameSeconds});
+  }
+  return shots;
+}
+
+std::vector<Shot> gridShots(uint64_t blocks) {
+  const size_t frames = std::clamp<uint64_t>(blocks, 1, kMostGridFrames);
+  std::vector<Shot> shots;
+  for (size_t frame = 0; frame <= frames; ++frame)
+    shots.push_back({{.gridShare = static_cast<double>(frame) / static_cast<double>(frames)},
+                     secondsOfGrid(blocks) / static_cast<double>(frames)});
+  return shots;
 }
 
 }  // namespace
@@ -40,23 +78,23 @@ void writePng(const Image& image, const std::string& path) {
 }
 
 Image drawPicture(const Content& content, const View& view, const PictureOptions& options, const DeviceUpload& upload) {
-  const auto [shorter, longer] = std::minmax(options.width, options.height);
-  if (shorter < kMinPictureSide || longer > kMaxPictureSide)
-    fail("a picture of {}x{} is not possible: each side must be from {} to {} pixels", options.width, options.height,
-         kMinPictureSide, kMaxPictureSide);
-  OffscreenGui gui(options.width, options.height, options.dark, scaleFor(options));
-  Canvas canvas(upload);
-  canvas.show(content);
-  View shown = view;
-  do {
-    gui.frame([&] {
-      ImGuiPainter painter(gui.theme(), ImGui::GetWindowDrawList());
-      const float top = drawTitle(painter, options);
-      ImGui::SetCursorPos({0, top});
-      canvas.draw(shown, gui.theme(), {static_cast<float>(options.width), static_cast<float>(options.height) - top});
-    });
-  } while (canvas.animating());
-  return gui.image();
+  PictureMaker maker(content, view, options, upload);
+  maker.draw(options.playback);
+  return maker.image();
+}
+
+void writeGif(const Content& content, const View& view, const PictureOptions& options, const std::string& path,
+              const DeviceUpload& upload, const std::function<bool(double)>& goOn) {
+  PictureMaker maker(content, view, options, upload);
+  auto shots = options.playback.follows() ? blockShots(options.playback) : gridShots(content.launch->grid.count());
+  shots.back().seconds = kEndSeconds;
+  GifFile file(path, options.width, options.height);
+  for (size_t i = 0; i < shots.size(); ++i) {
+    maker.draw(shots[i].playback);
+    file.add(maker.image(), shots[i].seconds);
+    if (goOn && !goOn(static_cast<double>(i + 1) / static_cast<double>(shots.size()))) break;
+  }
+  file.close();
 }
 
 }  // namespace gridlens::render

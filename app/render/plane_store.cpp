@@ -16,7 +16,7 @@ uint64_t capacityFor(uint64_t bytes) {
 }  // namespace
 
 std::vector<PlanePtr> listOf(const Planes& planes) {
-  std::vector list{planes.lowest, planes.highest, planes.sets, planes.numbers, planes.threads};
+  std::vector list{planes.lowest, planes.highest, planes.sets, planes.numbers, planes.threads, planes.blocks};
   std::erase(list, nullptr);
   return list;
 }
@@ -125,11 +125,12 @@ std::vector<std::string_view> PlaneStore::bind(const Paint& paint, Shaders& shad
   Shaders::bind(Unit::Sets, textureOf(paint.planes.sets));
   Shaders::bind(Unit::Numbers, textureOf(paint.planes.numbers));
   Shaders::bind(Unit::Threads, textureOf(paint.planes.threads));
+  Shaders::bind(Unit::Blocks, textureOf(paint.planes.blocks));
   shaders.set(Block::Sheet, paint.sheet);
   shaders.set(Block::Source, paint.source);
   shaders.set(Block::Coloring, paint.coloring);
   return {paint.planes.threads ? "THREADS" : "ELEMENTS", paint.coloring.rule >= kBySm ? "NUMBERS" : "WRITERS",
-          "planes.glsl"};
+          paint.source.order == kAllPlayed ? "PLAYED" : "PLAYING", "planes.glsl"};
 }
 
 }  // namespace gridlens::render

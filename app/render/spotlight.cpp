@@ -34,7 +34,8 @@ Spotlight::Spotlight(const Board& board, const Target& target) : board_(board) {
   if (target.thread) threads.push_back(*target.thread);
   if (const PlacedPanel* placed = target.cell ? board.find(Panel::Kind::Buffer, target.cell->array) : nullptr) {
     add(cells_, Panel::Kind::Buffer, target.cell->array, board.rectOf(*target.cell));
-    const CellFacts facts = board.stage->factsOf(placed->paint, target.cell->element);
+    const CellFacts facts =
+        placed->panel().isBuffer() ? board.stage->factsOf(placed->paint, target.cell->element) : CellFacts{};
     if (facts.lastWriter != facts.writer) threads.push_back(facts.lastWriter);
   }
   for (const uint32_t thread : threads) {

@@ -45,7 +45,26 @@ void addWriters(CellFacts& facts, const Paint& paint, uint element, PlaneReader&
     facts.marks |= kUnwritten;
 }
 
+bool isPending(const Paint& paint, uint writer, PlaneReader& reader) {
+  if (paint.source.order == kAllPlayed || writer == kNone) return false;
+  const uint block = writer / paint.coloring.perBlock;
+  return (paint.source.order == kAsStarted ? reader.wordAt(*paint.planes.blocks, 2 * uint64_t{block} + 1) : block) >=
+         paint.source.played;
+}
+
 }  // namespace
+
+uint Stage::blockStarted(uint rank) const {
+  if (!trace().blocks) return rank;
+  if (started_.empty()) {
+    std::vector<BlockRun> runs(trace().blocks->bytes() / sizeof(BlockRun));
+    trace().blocks->read(0, std::as_writable_bytes(std::span(runs)));
+    started_.resize(runs.size());
+    for (uint block = 0; block < runs.size(); ++block)
+      if (runs[block].order < runs.size()) started_[runs[block].order] = block;
+  }
+  return rank < started_.size() ? started_[rank] : 0;
+}
 
 bool operator==(const Paint& a, const Paint& b) {
   return sameBits(a.sheet, b.sheet) && sameBits(a.source, b.source) && sameBits(a.coloring, b.coloring) &&
@@ -127,8 +146,10 @@ Paint Stage::paintOf(const Panel& panel, ColorMode mode, const Palette& colors, 
     paint.source.firstThread = isGrid ? 0 : block * perBlock();
     paint.source.threadsPerCell = isGrid ? perBlock() : 1;
     if (isGrid && byThread) paint.coloring.rule = kQuiet;
+    paint.planes.blocks = trace().blocks;
     if (paint.coloring.rule == kQuiet) return paint;
   }
+  if (panel.isOutput) paint.planes.blocks = trace().blocks;
   if (paint.coloring.rule >= kBySm) addNumbers(paint, panel, mode);
   return paint;
 }
@@ -148,6 +169,7 @@ CellFacts Stage::factsOf(const Paint& paint, int64_t element) const {
   } else {
     addWriters(facts, paint, static_cast<uint>(element), reader_);
   }
+  if (isPending(paint, facts.writer, reader_)) facts.marks = kPending;
   if (paint.planes.numbers) {
     const uint64_t index = paint.coloring.rule == kBySm ? facts.writer / perBlock() : element;
     const uint64_t offset = index * source.numberStride + source.numberOffset;

@@ -6,7 +6,7 @@
 namespace gridlens::render {
 
 struct Planes {
-  PlanePtr lowest, highest, sets, numbers, threads;
+  PlanePtr lowest, highest, sets, numbers, threads, blocks;
   bool operator==(const Planes&) const = default;
 };
 
@@ -38,6 +38,8 @@ class Stage {
   const std::vector<Panel>& panels() const { return panels_; }
   const ArrayTrace& arrayOf(const Panel& panel) const { return trace().arrays[panel.array]; }
   uint perBlock() const { return blockColoring_.perBlock; }
+  const Coloring& coloringByBlock() const { return blockColoring_; }
+  uint blockStarted(uint rank) const;  // The one that a GPU started after so many others; elsewhere, that number.
   PlaneReader& reader() const { return reader_; }
 
   // `block` is the one whose threads the Block panel shows.
@@ -57,6 +59,7 @@ class Stage {
   std::vector<Panel> panels_;
   Coloring blockColoring_;
   mutable PlaneReader reader_;
+  mutable std::vector<uint> started_;
   mutable std::map<ColorMode, std::optional<Range>> ranges_;
   mutable std::map<int, std::optional<Range>> inputRanges_;
 };

@@ -198,5 +198,17 @@ TEST_F(CommandLine, RendersAPictureWithoutADisplay) {
   EXPECT_THAT(err, HasSubstr(".png"));
 }
 
+TEST_F(CommandLine, RendersAStepOfTheAnimation) {
+  const auto render = [&](const char* step, const char* file) {
+    return gridlens({"render", "transpose-tiled", "--focus", "1,1", "--step", step, "-o", file});
+  };
+  EXPECT_EQ(render("0.5", "out.svg"), 0) << err;
+  EXPECT_THAT(err, HasSubstr("one legal order"));
+  EXPECT_EQ(render("4", "out.png"), 2);
+  EXPECT_THAT(err, HasSubstr("the last step of this block is 3"));
+  EXPECT_EQ(render("end", "out.gif"), 2);
+  EXPECT_THAT(err, HasSubstr("a .gif holds all steps"));
+}
+
 }  // namespace
 }  // namespace gridlens
