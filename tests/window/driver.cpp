@@ -231,7 +231,7 @@ int Window::quit() {
 }
 
 void Window::kill() {
-  app_.kill();
+  if (const auto error = app_.kill()) fail("cannot kill gridlens: {}", error.message());
   app_.wait(reproc::infinite);
 }
 

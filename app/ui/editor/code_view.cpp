@@ -18,7 +18,7 @@ namespace {
 
 // In a narrow pane the type shrinks a little before lines of ordinary length wrap.
 float fontSizeFor(float paneWidth) {
-  constexpr float kMargins = 52, kColumns = 55, kAdvance = 0.477F;
+  constexpr float kMargins = 56, kColumns = 55, kAdvance = 0.477F;
   return std::clamp(std::floor((paneWidth - kMargins) / kColumns / kAdvance), 13.0F, render::kCodeSize);
 }
 
@@ -30,7 +30,7 @@ class CodeView::Painter {
   Painter(CodeView& view, const Widgets& widgets, const render::Theme& theme, const std::map<int, LineMark>& marks)
       : view_(view), widgets_(widgets), colors_(theme.colors), marks_(marks) {
     const size_t digits = std::to_string(view.layout_.rows().back().line).size();
-    textLeft_ = origin_.x + widgets.px(27) + advance_ * static_cast<float>(std::max<size_t>(digits, 2));
+    textLeft_ = origin_.x + widgets.px(32) + advance_ * static_cast<float>(std::max<size_t>(digits, 2));
   }
 
   int columns() const { return static_cast<int>((right_ - textLeft_) / advance_); }
