@@ -94,8 +94,6 @@ void forEachRequestIn(std::span<const ReplayAccess> lanes, const ptx::Kernel& ke
   }
 }
 
-uint32_t badnessOf(const Request& request) { return request.isShared ? request.ways : request.cost; }
-
 }  // namespace
 
 std::vector<Request> requestsOf(const ptx::Kernel& kernel, std::span<const ArrayInfo> arrays,
@@ -132,7 +130,8 @@ std::string requestText(const Request& request, const ArrayInfo& array) {
 void AccessTally::add(std::span<const ReplayAccess> lanes) {
   forEachRequestIn(lanes, *kernel_, arrays_, request_, [&](const Request& request) {
     AccessSummary& summary = summaries_[{request.line, request.array, request.op}];
-    if (summary.requests++ == 0 || badnessOf(request) > badnessOf(summary.worst)) summary.worst = request;
+    if (summary.requests++ == 0) summary.buffer = arrays_[request.array].name;
+    if (summary.requests == 1 || request.figure() > summary.worst.figure()) summary.worst = request;
     summary.cost += request.cost;
     summary.least += request.least;
   });

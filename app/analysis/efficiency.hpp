@@ -38,6 +38,8 @@ struct Request {
   uint32_t cost = 0;   // Sectors, or passes.
   uint32_t least = 0;  // What so many bytes would cost at best.
   uint32_t ways = 1;   // Shared memory: the most words of one bank that lanes served together ask for.
+
+  uint32_t figure() const { return isShared ? ways : cost; }
 };
 
 // The requests among these accesses, such as those of ReplayEvents, in order. Constant memory has none.
@@ -49,6 +51,7 @@ std::string requestText(const Request& request, const ArrayInfo& array);
 
 // All requests of one line, array and op.
 struct AccessSummary {
+  std::string buffer;
   Request worst;  // The first with most sectors or ways.
   uint64_t requests = 0;
   uint64_t cost = 0;  // Of them all.

@@ -25,15 +25,29 @@ Json jsonOf(const ArrayTrace& array, bool undefined) {
           {"undefined", undefined}};
 }
 
+Json jsonOf(const std::vector<analysis::AccessSummary>& accesses) {
+  Json all = Json::array();
+  for (const analysis::AccessSummary& access : accesses) {
+    const analysis::Request& worst = access.worst;
+    all.push_back({{"line", worst.line},
+                   {"buffer", access.buffer},
+                   {"space", worst.isShared ? "shared" : "global"},
+                   {"op", analysis::nameOf(worst.op)},
+                   {worst.isShared ? "bank_ways" : "sectors", worst.figure()}});
+  }
+  return all;
+}
+
 Json launchJson(const Checked& checked) {
   const Launch& launch = checked.run.launch();
   const Trace& trace = *checked.run.trace;
   Json buffers = Json::array();
   for (int index = 0; index < std::ssize(launch.buffers); ++index)
     buffers.push_back(jsonOf(trace.arrays[index], std::ranges::count(checked.report.undefinedArrays, index) != 0));
-  return {{"kernel", launch.kernel->name},  {"grid", jsonOf(launch.grid)}, {"block", jsonOf(launch.block)},
-          {"trace_ms", trace.milliseconds}, {"buffers", buffers},          {"accesses", Json::array()},
-          {"output", trace.output}};
+  return {
+      {"kernel", launch.kernel->name},  {"grid", jsonOf(launch.grid)}, {"block", jsonOf(launch.block)},
+      {"trace_ms", trace.milliseconds}, {"buffers", buffers},          {"accesses", jsonOf(checked.report.accesses)},
+      {"output", trace.output}};
 }
 
 Json jsonOf(const Finding& finding) {
@@ -63,7 +77,7 @@ Json launchJson(const program::Result& result, const program::Result::Entry& ent
           {"block", jsonOf(summary.block)},
           {"trace_ms", entry.milliseconds},
           {"buffers", buffers},
-          {"accesses", Json::array()},
+          {"accesses", jsonOf(summary.accesses)},
           {"file", row.site.file},
           {"line", row.site.line}};
 }

@@ -54,6 +54,9 @@ Checked checkTarget(pipeline::Pipeline& pipeline, const std::string& target, con
     requireSensible(*setup->launch, options);
     Checked checked{pipeline.trace(setup, options.settings, running)};
     checked.report = pipeline.diagnose(checked.run, running);
+    const auto focus = static_cast<uint32_t>(setup->launch->grid.numberOf(options.view.focus));
+    checked.report.accesses =
+        pipeline::judgeAccesses(*setup->launch, *checked.run.trace, focus, checked.report.findings, running.stop);
     if (running.stop.stop_requested()) throw Cancelled();
     return checked;
   } catch (const Cancelled&) {

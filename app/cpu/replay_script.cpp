@@ -1,5 +1,7 @@
 #include "cpu/replay_script.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "model/limits.hpp"
 #include "model/tracing.hpp"
@@ -62,8 +64,8 @@ Script::Script(const Launch& replayed)
       plan(checkedPlanOf(launch)),
       program(decode(launch, plan, launch.kernel->notedCode)),
       cues(cuesOf(*launch.kernel, program)),
-      run_(layOut(launch, plan)),
-      faults_(kFaultSlots) {
+      run_(layOut(launch, plan)) {
+  if (std::ranges::count(program.ops, Action::Warp, &Op::action) != 0) faults_.resize(kFaultSlots);
   run_->counters = counters_.get();
   run_->faults = faults_.data();
   for (int array = 0; array < std::ssize(plan.arrays); ++array) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/finding.hpp"
+#include "pipeline/accesses.hpp"
 #include "pipeline/engine_choice.hpp"
 #include "source/setup.hpp"
 
@@ -25,6 +26,7 @@ struct Report {
   std::vector<int> undefinedArrays;   // Buffers whose values would be undefined on hardware.
   bool valuesChecked = false;         // They were compared with an expected result.
   std::vector<std::string> untested;  // If it is clean: a sentence for each thing that this launch cannot show.
+  std::vector<analysis::AccessSummary> accesses;  // Of the focus block, where the caller asks judgeAccesses.
 };
 
 // From a kernel file to a Trace and its findings, in two stages so that the picture can be shown first.

@@ -17,7 +17,11 @@ bool isSame(const Summary& one, const Summary& other) {
   const auto figures = [](const Summary::Use& use) {
     return std::tie(use.array.name, use.array.shape, use.written, use.multipleWriters, use.undefined);
   };
-  return one.grid == other.grid && one.block == other.block && std::ranges::equal(one.buffers, other.buffers, {}, figures, figures);
+  const auto cost = [](const analysis::AccessSummary& access) {
+    return std::pair(access.worst.site, access.worst.figure());
+  };
+  return std::ranges::equal(one.accesses, other.accesses, {}, cost, cost) && one.grid == other.grid &&
+         one.block == other.block && std::ranges::equal(one.buffers, other.buffers, {}, figures, figures);
 }
 
 std::shared_ptr<const Launch> withoutContents(Launch launch) {

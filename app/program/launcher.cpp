@@ -5,6 +5,7 @@
 
 #include "analysis/evidence.hpp"
 #include "model/limits.hpp"
+#include "pipeline/accesses.hpp"
 #include "program/capture.hpp"
 #include "program/host_causes.hpp"
 #include "program/unwritten.hpp"
@@ -28,7 +29,9 @@ bool repeats(const Launch& launch, const Launch& earlier) {
     return one.window == other.window && one.bytes == other.bytes && one.initialised == other.initialised &&
            isSame(one.initialisedBits, other.initialisedBits) && isSame(one.contents, other.contents);
   };
-  const auto setting = [](const Launch& one) { return std::tie(one.kernel, one.grid, one.block, one.dynamicSharedBytes, one.sharedLimit, one.arguments); };
+  const auto setting = [](const Launch& one) {
+    return std::tie(one.kernel, one.grid, one.block, one.dynamicSharedBytes, one.sharedLimit, one.arguments);
+  };
   return setting(launch) == setting(earlier) && std::ranges::equal(launch.buffers, earlier.buffers, isSameBuffer) &&
          std::ranges::none_of(std::array{ptx::Special::Clock, ptx::Special::Clock64, ptx::Special::GlobalTimer},
                               [&](ptx::Special clock) { return launch.kernel->reads(clock); });
@@ -46,7 +49,8 @@ Summary summaryOf(const Launch& launch, const Trace& trace) {
   const std::vector<int> undefined = analysis::undefinedArrays(launch, trace);
   for (int index = 0; index < std::ssize(launch.buffers); ++index) {
     const ArrayTrace& array = trace.arrays[index];
-    summary.buffers.push_back({static_cast<const ArrayInfo&>(array), array.written, array.multipleWriters, std::ranges::count(undefined, index) != 0});
+    summary.buffers.push_back({static_cast<const ArrayInfo&>(array), array.written, array.multipleWriters,
+                               std::ranges::count(undefined, index) != 0});
   }
   return summary;
 }
@@ -55,8 +59,9 @@ cudaError_t rejectionOf(Launch launch) {
   if (rejectionsOf(launch).empty()) return cudaSuccess;
   launch.registersPerThread = 0;
   if (rejectionsOf(launch).empty()) return cudaErrorLaunchOutOfResources;
-  const bool isLegal = launch.grid.count() != 0 && launch.block.count() != 0 && launch.block.count() <= kMaxBlockThreads &&
-                       launch.block.z <= kMaxBlock.z && launch.grid.x <= kMaxGrid.x && launch.grid.y <= kMaxGrid.y && launch.grid.z <= kMaxGrid.z;
+  const bool isLegal = launch.grid.count() != 0 && launch.block.count() != 0 &&
+                       launch.block.count() <= kMaxBlockThreads && launch.block.z <= kMaxBlock.z &&
+                       launch.grid.x <= kMaxGrid.x && launch.grid.y <= kMaxGrid.y && launch.grid.z <= kMaxGrid.z;
   return isLegal ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
 }
 
@@ -93,7 +98,8 @@ cudaError_t Launcher::launch(const protocol::Request& request) {
   row.milliseconds = outcome.trace->milliseconds;
   const size_t index = state_.journal.addLaunch(row, outcome.summary, outcome.findings);
   apply(outcome, index);
-  if (!row.ran && !request.waits && std::ranges::count(unseenRejections_, index) == 0) unseenRejections_.push_back(index);
+  if (!row.ran && !request.waits && std::ranges::count(unseenRejections_, index) == 0)
+    unseenRejections_.push_back(index);
   return rejectionOf(*outcome.launch);
 }
 
@@ -120,6 +126,7 @@ Launcher::Outcome Launcher::trace(Launch launch, const KernelEntry& entry, const
   };
   outcome.findings = analysis::findingsOf(launch, traced, {.rerun = rerun, .judgeUnwritten = false});
   for (Finding& finding : outcome.findings) addHostCause(state_, launch, site, finding);
+  outcome.summary.accesses = pipeline::judgeAccesses(launch, traced, 0, outcome.findings, state_.callbacks.stop);
   for (size_t index = 0; index < launch.buffers.size(); ++index)
     outcome.contents.push_back(contentsAfter(launch.buffers[index], traced.arrays[index]));
   outcome.launch = std::make_shared<const Launch>(std::move(launch));
@@ -132,7 +139,8 @@ void Launcher::shape(Launch& launch, Trace& trace, const KernelEntry& entry) {
   std::vector<std::string>& remarks = state_.result.remarks;
   for (std::string& misfit : imposeShapes(launch, state_.settings.shapes))
     if (std::ranges::count(remarks, misfit) == 0) remarks.push_back(std::move(misfit));
-  for (size_t index = 0; index < launch.buffers.size(); ++index) trace.arrays[index].shape = launch.buffers[index].shape;
+  for (size_t index = 0; index < launch.buffers.size(); ++index)
+    trace.arrays[index].shape = launch.buffers[index].shape;
 }
 
 void Launcher::apply(const Outcome& outcome, size_t row) {
@@ -140,8 +148,10 @@ void Launcher::apply(const Outcome& outcome, size_t row) {
     Allocation& allocation = *state_.memory.live(outcome.launch->buffers[index].address());
     const bool isWritten = outcome.trace->arrays[index].written != 0;
     if (isWritten) allocation.adopt(outcome.contents[index]);
-    if (isWritten && allocation.home == Home::Registered) state_.link.write(allocation.hostAddress, allocation.readable());
-    noteKernelUse(allocation, {outcome.launch, outcome.trace, index, row, state_.journal.launchCount() - 1, outcome.site});
+    if (isWritten && allocation.home == Home::Registered)
+      state_.link.write(allocation.hostAddress, allocation.readable());
+    noteKernelUse(allocation,
+                  {outcome.launch, outcome.trace, index, row, state_.journal.launchCount() - 1, outcome.site});
   }
   if (unflushed_.size() < kMaxOutputBytes) unflushed_ += outcome.trace->output;
   lasting_ = lastingErrorOf(*outcome.launch, *outcome.trace);
@@ -155,7 +165,9 @@ void Launcher::finish() {
   Result& result = state_.result;
   if (result.ending != Result::Ending::Exited) return;
   if (!unflushed_.empty())
-    result.remarks.emplace_back("What a kernel printed is lost, because the program ended without waiting for it. Call cudaDeviceSynchronize() after the launch.");
+    result.remarks.emplace_back(
+        "What a kernel printed is lost, because the program ended without waiting for it. Call cudaDeviceSynchronize() "
+        "after the launch.");
   for (ProgramFinding& finding : result.findings)
     if (finding.kind == FindingKind::InvalidLaunch && std::ranges::count(unseenRejections_, *finding.row) != 0)
       analysis::explain(finding, "The program never checks, and carries on as if the kernel had run.");

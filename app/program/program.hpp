@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/efficiency.hpp"
 #include "model/engine.hpp"
 #include "model/finding.hpp"
 #include "source/kernel_file.hpp"
@@ -69,6 +70,7 @@ struct Summary {
   size_t row = 0;
   Dim3 grid, block;
   std::vector<Use> buffers;
+  std::vector<analysis::AccessSummary> accesses;  // Of block 0.
 };
 
 struct Result : Progress {

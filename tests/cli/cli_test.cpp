@@ -143,6 +143,20 @@ TEST_F(CommandLine, PrintsOneLineOfJson) {
   }
 }
 
+TEST_F(CommandLine, GivesTheAccessesOfTheFocusBlock) {
+  const Arguments transpose{"check", "--json",   "transpose", "--block",  "32,32",
+                            "--set", "width=40", "--set",     "height=32"};
+  EXPECT_EQ(gridlens(transpose), 0);
+  EXPECT_THAT(out, HasSubstr(R"({"line":23,"buffer":"out","space":"global","op":"store","sectors":32})"));
+  EXPECT_THAT(out, HasSubstr(R"({"kind":"uncoalesced","severity":"note")"));
+  EXPECT_EQ(gridlens(transpose + Arguments{"--focus", "1"}), 0);
+  EXPECT_THAT(out, HasSubstr(R"("op":"store","sectors":8})"));
+  EXPECT_EQ(
+      gridlens({"check", "--json", "transpose-tiled", "--block", "32,32", "--set", "height=32", "--set", "PAD=0"}), 0);
+  EXPECT_THAT(out, HasSubstr(R"("buffer":"tile","space":"shared","op":"load","bank_ways":32})"));
+  EXPECT_THAT(out, HasSubstr(R"({"kind":"bank-conflict","severity":"note")"));
+}
+
 TEST_F(CommandLine, GivesEachTargetARowAndExitsWithTheWorst) {
   save("broken.cu", "__global__ void broken(int* out) { out[0] = nothing; }");
   save("racy.cu", "__global__ void racy(int* out) { *out = threadIdx.x; }");

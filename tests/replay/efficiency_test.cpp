@@ -20,9 +20,8 @@ std::vector<AccessSummary> accessesOf(const Launch& launch) {
 // Such as "store out 32": sectors or ways.
 std::vector<std::string> figuresOf(const Launch& launch) {
   std::vector<std::string> figures;
-  for (const auto& [worst, requests, cost, least] : accessesOf(launch))
-    figures.push_back(fmt::format("{} {} {}", analysis::nameOf(worst.op), arraysOf(launch)[worst.array].name,
-                                  worst.isShared ? worst.ways : worst.cost));
+  for (const AccessSummary& one : accessesOf(launch))
+    figures.push_back(fmt::format("{} {} {}", analysis::nameOf(one.worst.op), one.buffer, one.worst.figure()));
   return figures;
 }
 

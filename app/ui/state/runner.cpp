@@ -89,9 +89,8 @@ void Runner::forget() {
 
 void Runner::launch(const Request& request, bool fetchPlanes) {
   cancelAll();
-  post(Job::Trace, [=, this](const RunOptions& options, const Worker::Send& send) {
-    trace(request, fetchPlanes, options, send);
-  });
+  post(Job::Trace,
+       [=, this](const RunOptions& options, const Worker::Send& send) { trace(request, fetchPlanes, options, send); });
 }
 
 void Runner::trace(const Request& request, bool fetchPlanes, RunOptions options, const Worker::Send& send) {
@@ -128,7 +127,9 @@ void Runner::trace(const Request& request, bool fetchPlanes, RunOptions options,
 
 void Runner::diagnose() {
   post(Job::Findings, [this, run = *results_.run](const RunOptions& options, const Worker::Send& send) {
-    send([this, report = pipeline_->diagnose(run, options)] {
+    pipeline::Report report = pipeline_->diagnose(run, options);
+    report.accesses = pipeline::judgeAccesses(run.launch(), *run.trace, 0, report.findings, options.stop);
+    send([this, report] {
       results_.report = report;
       results_.reportIsOfRun = true;
       results_.textOfReport = results_.textOfRun;
@@ -160,7 +161,7 @@ void Runner::inspect(const std::optional<Question>& question) {
 
 void Runner::tryRaggedSize(TrialDone done) {
   post(Job::Trial, [this, done = std::move(done), run = *results_.run](const RunOptions& options,
-                                                                      const Worker::Send& send) {
+                                                                       const Worker::Send& send) {
     if (const auto trial = pipeline::tryRaggedSize(*pipeline_, run, options))
       send([done, description = trial->description, settings = trial->run.settings] { done(description, settings); });
     else
