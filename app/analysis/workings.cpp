@@ -55,7 +55,7 @@ class Worker {
     WorkedLine worked{ran.line, step};
     const auto own = std::ranges::equal_range(tokens_, ran.line, {}, &Token::line);
     if (own.empty() || ran.file != replay_.launch->kernel->location.file) return worked;
-    worked.code = {own.front().text.data(), own.back().text.data() + own.back().text.size()};
+    worked.code.assign(std::to_address(own.front().text.begin()), std::to_address(own.back().text.end()));
     readStep(step);
     for (auto token = own.begin(); token != own.end() && token + 1 != tokens_.end(); ++token) {
       if (!token->isName()) continue;
@@ -120,7 +120,7 @@ class Worker {
         left = left.subspan(std::min(left.size(), inside.size() + 2));
       }
       if (const ReplayAccess* access = accessTo(name, indices, *values))
-        return (filled == plain ? plain : filled + " = " + plain) + outcomeOf(*access);
+        return (filled == plain ? plain : fmt::format("{} = {}", filled, plain)) + outcomeOf(*access);
     }
     return {};
   }
