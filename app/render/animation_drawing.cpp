@@ -201,7 +201,8 @@ void Animation::drawFlights(Painter& painter, const Board& board, std::optional<
     const auto from = endOf(carried.from), to = endOf(carried.to);
     if (share <= 0 || !from || !to) continue;
     const float strength = !singled || replay_->threadInLaunch(carried.thread) == thread ? 1 : 0.25F;
-    Rect chip = inFlight(*from, *to, share, painter.scaled(4));
+    const float readable = std::min(std::max(from->width(), to->width()), painter.scaled(16));
+    Rect chip = inFlight(*from, *to, share, std::max(readable, painter.scaled(4)));
     if (carried.text.empty()) chip = Rect::around(chip.centre(), std::max(chip.width() * 0.16F, painter.scaled(1.5F)));
     const float rounding = carried.text.empty() ? chip.width() / 2 : chip.width() * 0.16F;
     painter.fill(chip.grown(painter.scaled(1)), faded(painter.colors().canvas, 0.85F * strength), rounding + 1);

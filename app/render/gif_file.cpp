@@ -79,13 +79,18 @@ std::vector<GifColorType> paletteFor(const std::unordered_map<Color, int>& count
 void GifFile::Closer::operator()(GifFileType* file) const { EGifCloseFile(file, nullptr); }
 
 void GifFile::check(int status) const {
+  if (!stream_) fail("cannot write {}: {}", path_, std::generic_category().message(errno));
   if (status == GIF_ERROR) fail("cannot write {}: {}", path_, GifErrorString(file_->Error));
 }
 
-GifFile::GifFile(std::string path, int width, int height) : path_(std::move(path)) {
+GifFile::GifFile(std::string path, int width, int height) : path_(std::move(path)), stream_(path_, std::ios::binary) {
+  check(GIF_OK);
+  const auto write = [](GifFileType* file, const GifByteType* bytes, int count) {
+    return static_cast<std::ofstream*>(file->UserData)->write(reinterpret_cast<const char*>(bytes), count) ? count : 0;
+  };
   int error = 0;
-  file_.reset(EGifOpenFileName(path_.c_str(), false, &error));
-  if (!file_) fail("cannot write {}: {}", path_, std::generic_category().message(errno));
+  file_.reset(EGifOpen(&stream_, write, &error));
+  if (!file_) fail("cannot write {}: {}", path_, GifErrorString(error));
   EGifSetGifVersion(file_.get(), true);
   check(EGifPutScreenDesc(file_.get(), width, height, 8, 0, nullptr));
   constexpr std::string_view kLoops = "NETSCAPE2.0";
@@ -121,8 +126,9 @@ void GifFile::add(Image image, double seconds) {
 }
 
 void GifFile::close() {
-  int error = 0;
-  if (EGifCloseFile(file_.release(), &error) == GIF_ERROR) fail("cannot write {}: {}", path_, GifErrorString(error));
+  file_.reset();
+  stream_.close();
+  check(GIF_OK);
 }
 
 }  // namespace gridlens::render

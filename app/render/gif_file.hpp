@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fstream>
+
 #include "render/picture.hpp"
 
 struct GifFileType;
@@ -22,6 +24,7 @@ class GifFile {
   void check(int status) const;
 
   std::string path_;
+  std::ofstream stream_;  // A file that giflib opens only its owner may read.
   std::unique_ptr<GifFileType, Closer> file_;
   Image shown_;
 };

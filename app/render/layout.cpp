@@ -104,10 +104,25 @@ std::vector<Extent> extentsOf(const std::vector<Track>& tracks, float from, floa
   return extents;
 }
 
+// Where height is what limits the cells, the card takes the width that is left, as far as it can use it.
+// Returns by how much its column grew.
+float widenCard(Table& table, const Entry& card, Rect area) {
+  Track& column = table.columns[card.column];
+  const Sheet& sheet = card.panel->sheet;
+  const float useful =
+      table.rows[card.row].size(1) * static_cast<float>(widthOf(sheet)) / static_cast<float>(heightOf(sheet));
+  const float spare = 0.9F * (area.width() - lengthOf(table.columns, 1));
+  const float growth = std::floor(std::max(std::min(useful - column.size(1), spare), 0.0F));
+  column.least = column.size(1) + growth;
+  return growth;
+}
+
 void addFrames(std::vector<Frame>& frames, Table table, Rect area, float scale) {
   // From here on a weight is a cell's size on screen.
   for (Entry& entry : table.entries) entry.weight = cellOf(entry, table.cell, scale);
   table = tableOf(table.entries, area, scale);
+  const auto card = std::ranges::find_if(table.entries, [](const Entry& entry) { return isCard(*entry.panel); });
+  const float growth = card != table.entries.end() ? widenCard(table, *card, area) : 0;
   const auto columns = extentsOf(table.columns, area.left, area.right, 24 * scale);
   const auto rows = extentsOf(table.rows, area.top, area.bottom, 16 * scale);
   for (const Entry& entry : table.entries) {
@@ -118,9 +133,10 @@ void addFrames(std::vector<Frame>& frames, Table table, Rect area, float scale) 
     const Rect whole{column.start - across.before, row.start - down.before,
                      column.start + across.size(1) + across.after - 10 * scale,
                      row.start + down.size(1) + down.after - 4 * scale};
-    frames.push_back({entry.panel,
-                      isCard(*entry.panel) ? whole : Rect::at({column.start, row.start}, size),
-                      {column.from, row.from, column.to, row.to}});
+    // What shares the card's column stays beside its neighbour on the right.
+    const bool moves = growth > 0 && entry.column == card->column && entry.column + 1 < std::ssize(columns);
+    const Rect home = Rect::at({column.start + (moves ? growth : 0), row.start}, size);
+    frames.push_back({entry.panel, isCard(*entry.panel) ? whole : home, {column.from, row.from, column.to, row.to}});
   }
 }
 

@@ -1,0 +1,72 @@
+#include <gif_lib.h>
+#include <gmock/gmock.h>
+
+#include <cstdio>
+
+#include "played.hpp"
+#include "render/svg.hpp"
+
+namespace gridlens::render {
+namespace {
+
+using Export = WithOpenGl;
+using testing::HasSubstr, testing::Not;
+
+// As a viewer shows it after the last frame.
+Image lastFrameOf(GifFileType& gif) {
+  Image image{gif.SWidth, gif.SHeight, std::vector<Color>(static_cast<size_t>(gif.SWidth) * gif.SHeight)};
+  for (int frame = 0; frame < gif.ImageCount; ++frame) {
+    GraphicsControlBlock control;
+    DGifSavedExtensionToGCB(&gif, frame, &control);
+    const GifImageDesc& part = gif.SavedImages[frame].ImageDesc;
+    for (int i = 0; i < part.Width * part.Height; ++i) {
+      const int index = gif.SavedImages[frame].RasterBits[i];
+      const GifColorType color = part.ColorMap->Colors[index];
+      if (index != control.TransparentColor)
+        image.pixels[(part.Top + i / part.Width) * image.width + part.Left + i % part.Width] =
+            rgb(color.Red << 16 | color.Green << 8 | color.Blue);
+    }
+  }
+  return image;
+}
+
+TEST_F(Export, AGifLoopsAndEndsWithTheLastStep) {
+  const Played played(test::lessonSetup("transpose-tiled"), 1);
+  const PictureOptions options{.width = 480, .height = 300, .playback = played.after(3)};
+  const std::string path =
+      testing::TempDir() + std::to_string(testing::UnitTest::GetInstance()->random_seed()) + ".gif";
+  writeGif(played.content, {}, options, path);
+  GifFileType* gif = DGifOpenFileName(path.c_str(), nullptr);
+  ASSERT_EQ(DGifSlurp(gif), GIF_OK);
+  EXPECT_GT(gif->ImageCount, 10);
+  EXPECT_EQ(std::memcmp(gif->SavedImages[0].ExtensionBlocks[0].Bytes, "NETSCAPE2.0", 11), 0);
+  const Image last = lastFrameOf(*gif), wanted = drawPicture(played.content, {}, options);
+  EXPECT_TRUE(std::ranges::equal(last.pixels, wanted.pixels, [](Color a, Color b) { return difference(a, b) <= 48; }));
+  DGifCloseFile(gif, nullptr);
+  std::remove(path.c_str());
+  EXPECT_THROW(writeGif(played.content, {}, options, path + "/missing/a.gif"), Error);
+}
+
+TEST_F(Export, AnSvgHoldsShapesAndEscapedText) {
+  const std::string svg = drawSvg(fitted({12, 10}, {4, 4}), {}, {.dark = false, .title = "a<b>&\x01\xff"});
+  EXPECT_THAT(svg, HasSubstr(">a&#60;b&#62;&#38;\uFFFD\uFFFD</text>"));
+  EXPECT_THAT(svg, HasSubstr(">119</text>"));
+  EXPECT_THAT(svg, HasSubstr(">hue: block</text>"));
+  EXPECT_THAT(svg, HasSubstr(R"(width="1600" height="900" fill="#ffffff")"));
+  EXPECT_THAT(svg, Not(HasSubstr("<image")));
+}
+
+TEST_F(Export, AnSvgOfLargeDataStaysSmall) {
+  const std::string svg = drawSvg(fitted({1024, 1024}, {32, 32}), {}, {});
+  EXPECT_THAT(svg, HasSubstr("data:image/png;base64,iVBORw0KGgo"));
+  EXPECT_LT(svg.size(), 1'000'000);
+}
+
+TEST_F(Export, BuffersThatAreNotDrawnAreNamed) {
+  Content content = fitted({4, 4}, {4, 4});
+  for (int i = 0; i < 17; ++i) content = withInput(content, fmt::format("in{}", i), {4, 4});
+  EXPECT_THAT(drawSvg(content, {}, {}), HasSubstr("2 more are checked but not shown: in15, in16."));
+}
+
+}  // namespace
+}  // namespace gridlens::render
