@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/json_report.hpp"
+#include "cli/program_check.hpp"
 #include "cli/terminal.hpp"
 #include "source/kernel_file.hpp"
 #include "ui/window.hpp"
@@ -17,6 +18,9 @@ int windowCommand(Options options) {
   }
   return ui::runWindow({.target = options.targets.empty() ? "" : options.targets.front(),
                         .settings = options.settings,
+                        .programArguments = options.programArguments,
+                        .otherSources = options.otherSources,
+                        .asKernels = setsUpOwnLaunch(options),
                         .engine = options.engine,
                         .view = options.view,
                         .width = options.width,

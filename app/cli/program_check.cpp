@@ -41,7 +41,8 @@ class Echo {
 
   void finish() {
     for (const bool isError : {false, true})
-      if (const std::string& rest = waiting_[isError ? 1 : 0]; !rest.empty()) fmt::print(isError ? stderr : stdout, "{}\n", printable(rest));
+      if (const std::string& rest = waiting_[isError ? 1 : 0]; !rest.empty())
+        fmt::print(isError ? stderr : stdout, "{}\n", printable(rest));
     if (seen_ != 0) fmt::print("\n");
   }
 
@@ -54,7 +55,8 @@ class Echo {
   fail("{} passed the timeout of {} s", program.files.front()->path, options.timeout.value_or(0));
 }
 
-Result runProgram(pipeline::Pipeline& pipeline, const program::Program& program, const Deadline& deadline, bool echoes) {
+Result runProgram(pipeline::Pipeline& pipeline, const program::Program& program, const Deadline& deadline,
+                  bool echoes) {
   Echo echo;
   program::Callbacks callbacks{.stop = deadline.runOptions().stop};
   if (echoes) callbacks.output = [&](std::string_view text, bool isError) { echo.add(text, isError); };
@@ -70,16 +72,20 @@ void requireEnded(const Result& result) {
 }
 
 std::string rowText(const program::Row& row, const std::string& mainFile) {
-  const std::string place = fmt::format("{}{}", row.site.file == mainFile ? "line " : row.site.file + ":", row.site.line);
-  const std::string times = row.count == 1 ? "" : fmt::format("{} times{}, ", row.count, row.varies ? " with several sizes" : "");
-  return printable(fmt::format("  {:>3}  {}{}, {}: {}{}\n", row.first, row.launch->kernel->name, analysis::launchText(*row.launch), place, times,
+  const std::string place =
+      fmt::format("{}{}", row.site.file == mainFile ? "line " : row.site.file + ":", row.site.line);
+  const std::string times =
+      row.count == 1 ? "" : fmt::format("{} times{}, ", row.count, row.varies ? " with several sizes" : "");
+  return printable(fmt::format("  {:>3}  {}{}, {}: {}{}\n", row.first, row.launch->kernel->name,
+                               analysis::launchText(*row.launch), place, times,
                                row.ran ? fmt::format("{:.1f} ms", row.milliseconds) : "did not run"));
 }
 
 const source::KernelFile& fileOf(const Finding& finding, const program::Program& program, const Result& result) {
   for (const source::KernelFilePtr& file : program.files)
     if (file->path == finding.file) return *file;
-  const auto row = std::ranges::find(result.rows, finding.file, [](const program::Row& each) { return each.file->path; });
+  const auto row =
+      std::ranges::find(result.rows, finding.file, [](const program::Row& each) { return each.file->path; });
   return row != result.rows.end() ? *row->file : *program.files.front();
 }
 
@@ -103,7 +109,8 @@ Verdict verdictOf(const Result& result, bool withTitle) {
   std::vector<std::string> facts;
   if (result.launchCount == 0) facts.emplace_back("launched nothing");
   if (result.ending == Ending::Crashed) facts.push_back(fmt::format("crashed ({})", result.cause));
-  if (result.ending == Ending::Exited && result.exitCode != 0) facts.push_back(fmt::format("exited with {}", result.exitCode));
+  if (result.ending == Ending::Exited && result.exitCode != 0)
+    facts.push_back(fmt::format("exited with {}", result.exitCode));
   std::string summary = findings.empty() && result.launchCount == 0 ? "no kernel was checked" : tallyText(findings);
   if (withTitle && !analysis::isClean(findings)) summary += ": " + findings.front().title;
   if (!facts.empty()) summary += "; the program " + analysis::listed(facts);
@@ -111,7 +118,8 @@ Verdict verdictOf(const Result& result, bool withTitle) {
   return {hasError || result.exitCode != 0 ? kFaulty : kClean, summary};
 }
 
-void printFix(const program::Program& program, const Result& result, Engine& engine, const Deadline& deadline, bool color) {
+void printFix(const program::Program& program, const Result& result, Engine& engine, const Deadline& deadline,
+              bool color) {
   std::fflush(stdout);
   try {
     const auto fix = program::findFix(program, result, engine, deadline.runOptions().stop);
@@ -127,23 +135,33 @@ size_t chosenRow(const Result& result, const Options& options) {
   for (size_t index = 0; index < result.rows.size(); ++index) {
     const program::Row& row = result.rows[index];
     const std::string& name = row.launch->kernel->name;
-    if ((kernel.empty() || kernel == name || kernel == source::baseName(name)) && options.launch.value_or(row.first) == row.first) rows.push_back(index);
+    if ((kernel.empty() || kernel == name || kernel == source::baseName(name)) &&
+        options.launch.value_or(row.first) == row.first)
+      rows.push_back(index);
   }
   if (result.rows.empty()) fail("the program launched nothing, so there is nothing to draw");
   if (rows.empty()) fail("the program has no such launch; gridlens check lists them");
-  const auto faulty = std::ranges::find_if(rows, [&](size_t row) { return !analysis::isClean(program::findingsOf(result, row)); });
+  const auto faulty =
+      std::ranges::find_if(rows, [&](size_t row) { return !analysis::isClean(program::findingsOf(result, row)); });
   return faulty != rows.end() ? *faulty : rows.front();
 }
 
 }  // namespace
 
+bool setsUpOwnLaunch(const Options& options) {
+  const source::Settings& settings = options.settings;
+  const bool setsData = !settings.inputs.empty() || !settings.expects.empty() || !settings.reference.empty();
+  return setsData || (options.command != Command::Render && (changesLaunch(settings) || !settings.kernel.empty()));
+}
+
 std::optional<program::Program> programOf(const std::string& target, const Options& options) {
   const source::Settings& settings = options.settings;
   program::Program program{{source::openTarget(target)}, options.programArguments, settings};
   if (!source::isWholeProgram(*program.files.front())) return std::nullopt;
-  const bool setsData = !settings.inputs.empty() || !settings.expects.empty() || !settings.reference.empty();
-  if (setsData || (options.command != Command::Render && (changesLaunch(settings) || !settings.kernel.empty()))) {
-    tell(fmt::format("the options set up a launch of their own, so {} is read as a file of kernels and its main() does not run", target));
+  if (setsUpOwnLaunch(options)) {
+    tell(fmt::format(
+        "the options set up a launch of their own, so {} is read as a file of kernels and its main() does not run",
+        target));
     return std::nullopt;
   }
   for (const std::string& path : options.otherSources) program.files.push_back(source::readKernelFile(path));
@@ -180,7 +198,8 @@ Checked launchOfProgram(pipeline::Pipeline& pipeline, const program::Program& pr
   if (changesLaunch(options.settings))
     checked.report = pipeline.diagnose(checked.run, running);
   else
-    checked.report = {program::findingsOf(result, row), analysis::undefinedArrays(checked.run.launch(), *checked.run.trace)};
+    checked.report = {program::findingsOf(result, row),
+                      analysis::undefinedArrays(checked.run.launch(), *checked.run.trace)};
   return checked;
 } catch (const Cancelled&) {
   failTimeout(program, options);

@@ -12,6 +12,9 @@ struct Verdict {
   std::string summary;
 };
 
+// Then a program is read as a file of kernels, and its main() does not run.
+bool setsUpOwnLaunch(const Options& options);
+
 // The target as a program; nothing if it is a file of kernels, or if the options ask to treat it as one.
 std::optional<program::Program> programOf(const std::string& target, const Options& options);
 

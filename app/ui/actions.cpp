@@ -7,6 +7,7 @@
 #include "analysis/words.hpp"
 #include "render/canvas.hpp"
 #include "ui/panels/file_chooser.hpp"
+#include "ui/program/program_runner.hpp"
 #include "ui/state/files.hpp"
 
 namespace gridlens::ui {
@@ -15,9 +16,9 @@ namespace {
 constexpr ImGuiKeyChord kCtrl = ImGuiMod_Ctrl, kShift = ImGuiMod_Shift;
 
 void chooseFile(Context& c) {
-  c.chooser.ask({.title = "Open a kernel",
-                 .extension = ".cu",
-                 .chosen = [&c](const std::string& path) { c.session.open(Document::ofFile(path)); }});
+  c.chooser.ask({.title = "Open a kernel", .extension = ".cu", .chosen = [&c](const std::string& path) {
+                   c.session.open(Document::ofFile(path));
+                 }});
 }
 
 void saveAs(Context& c) {
@@ -51,7 +52,8 @@ source::KernelFilePtr lessonBeside(const Context& c, int step) {
 
 void toggleFit(Context& c) {
   const Dim3 grid = c.results().setup->launch->grid;
-  c.document().change([&](source::Settings& settings) { settings.grid = settings.grid ? std::nullopt : std::optional(grid); });
+  c.document().change(
+      [&](source::Settings& settings) { settings.grid = settings.grid ? std::nullopt : std::optional(grid); });
 }
 
 void showAll(Context& c) {
@@ -78,8 +80,9 @@ constexpr Action kActions[] = {
     {Paste, Menu::File, "Paste a kernel", kCtrl | ImGuiKey_V, paste},
     {Save, Menu::File, "Save", kCtrl | ImGuiKey_S, save},
     {SaveAs, Menu::File, "Save as…", kCtrl | kShift | ImGuiKey_S, saveAs},
-    {Revert, Menu::File, "Discard unsaved edits", 0, [](Context& c) { c.document().revert(); }, [](const Context& c) { return c.document().unsaved(); }},
-{NextLesson, Menu::File, "Next lesson", kCtrl | ImGuiKey_PageDown,
+    {Revert, Menu::File, "Discard unsaved edits", 0, [](Context& c) { c.document().revert(); },
+     [](const Context& c) { return c.document().unsaved(); }},
+    {NextLesson, Menu::File, "Next lesson", kCtrl | ImGuiKey_PageDown,
      [](Context& c) { c.session.open(Document::ofLesson(*lessonBeside(c, 1))); },
      [](const Context& c) { return lessonBeside(c, 1) != nullptr; }},
     {PreviousLesson, Menu::File, "Previous lesson", kCtrl | ImGuiKey_PageUp,
@@ -87,11 +90,15 @@ constexpr Action kActions[] = {
      [](const Context& c) { return lessonBeside(c, -1) != nullptr; }},
     {Quit, Menu::File, "Quit", kCtrl | ImGuiKey_Q, [](Context& c) { c.look.closing = true; }},
 
+    {RunProgram, Menu::Launch, "Run the program", ImGuiKey_F5,
+     [](Context& c) { c.session.program()->run(c.document()); },
+     [](const Context& c) { return c.session.program() != nullptr; }},
     {Undo, Menu::Launch, "Undo", kCtrl | ImGuiKey_Z, [](Context& c) { c.document().history.undo(); },
      [](const Context& c) { return c.document().history.canUndo(); }},
     {Redo, Menu::Launch, "Redo", kCtrl | kShift | ImGuiKey_Z, [](Context& c) { c.document().history.redo(); },
      [](const Context& c) { return c.document().history.canRedo(); }},
-    {Reset, Menu::Launch, "Reset the launch, or the lesson", kCtrl | ImGuiKey_R, [](Context& c) { c.document().reset(); }},
+    {Reset, Menu::Launch, "Reset the launch, or the lesson", kCtrl | ImGuiKey_R,
+     [](Context& c) { c.document().reset(); }},
     {FitGrid, Menu::Launch, "Fit the grid to the output", ImGuiKey_G, toggleFit, hasSetup,
      [](const Context& c) { return !c.document().settings().grid; }},
     {CopyLaunch, Menu::Launch, "Copy the <<<…>>> line", kCtrl | kShift | ImGuiKey_C,
@@ -121,7 +128,9 @@ constexpr Action kActions[] = {
 
 const Action& actionOf(ActionId id) { return *std::ranges::find(kActions, id, &Action::id); }
 
-bool isEnabled(const Context& context, const Action& action) { return action.enabled == nullptr || action.enabled(context); }
+bool isEnabled(const Context& context, const Action& action) {
+  return action.enabled == nullptr || action.enabled(context);
+}
 
 bool isOn(const Context& context, const Action& action) { return action.on != nullptr && action.on(context); }
 
@@ -133,7 +142,8 @@ std::string keysText(const Action& action) {
   if (action.keys == 0) return "";
   const auto key = static_cast<ImGuiKey>(action.keys & ~ImGuiMod_Mask_);
   const char* name = key == ImGuiKey_Equal ? "=" : (key == ImGuiKey_Minus ? "−" : ImGui::GetKeyName(key));
-  return fmt::format("{}{}{}", (action.keys & kCtrl) != 0 ? "Ctrl " : "", (action.keys & kShift) != 0 ? "Shift " : "", name);
+  return fmt::format("{}{}{}", (action.keys & kCtrl) != 0 ? "Ctrl " : "", (action.keys & kShift) != 0 ? "Shift " : "",
+                     name);
 }
 
 void perform(Context& context, ActionId id) {
@@ -145,7 +155,7 @@ void perform(Context& context, ActionId id) {
 void obeyShortcuts(Context& context) {
   if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
   for (const Action& action : kActions) {
-    const bool isTyped = (action.keys & kCtrl) == 0 && action.keys != ImGuiKey_F1;
+    const bool isTyped = (action.keys & kCtrl) == 0 && action.keys != ImGuiKey_F1 && action.keys != ImGuiKey_F5;
     if (action.keys == 0 || (isTyped && ImGui::GetIO().WantTextInput)) continue;
     if (ImGui::Shortcut(action.keys, ImGuiInputFlags_RouteGlobal)) perform(context, action.id);
   }

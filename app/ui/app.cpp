@@ -11,6 +11,7 @@
 #include "ui/panels/help_sheet.hpp"
 #include "ui/panels/selection_panel.hpp"
 #include "ui/panels/status_line.hpp"
+#include "ui/program/program_panel.hpp"
 #include "ui/state/files.hpp"
 
 namespace gridlens::ui {
@@ -33,6 +34,7 @@ App::App(Document first, const WindowOptions& options)
       look_{.dark = options.dark, .forceCopy = options.forceCopy || std::getenv("GRIDLENS_NO_INTEROP") != nullptr},
       theme_{.fonts = render::loadFonts()} {
   session_.view = options.view;
+  session_.startNamed(options.programArguments, options.otherSources, options.asKernels);
 }
 
 void App::run() {
@@ -123,6 +125,7 @@ void App::layOut() {
 }
 
 void App::drawLeft() {
+  drawProgramPanel(context_);
   launch_.draw(context_);
   drawArgumentsPanel(context_);
   drawColorPanel(context_);
@@ -137,6 +140,17 @@ void App::drawCentre(ImVec2 low, ImVec2 high) {
 }
 
 void App::drawRight(ImVec2 low, ImVec2 high) {
+  if (session_.program() != nullptr) {
+    const float top = ImTrunc(ImLerp(low.y, high.y, 0.76F));
+    pane("console", {low.x, top + 1}, high, kFixed, [&] { console_.draw(context_); });
+    ImGui::GetWindowDrawList()->AddRectFilled({low.x, top}, {high.x, top + 1}, theme_.colors.border);
+    high.y = top;
+    if (selectionPanelIsIdle(context_)) {
+      canvas_.pointAt({});
+      pane("source", low, high, kFixed, [&] { source_.draw(context_); });
+      return;
+    }
+  }
   const bool idle = selectionPanelIsIdle(context_);
   const float split = ImTrunc(idle ? high.y - widgets_.px(112) : ImLerp(low.y, high.y, look_.sourceShare));
   pane("source", low, {high.x, split}, kFixed, [&] { source_.draw(context_); });

@@ -6,6 +6,7 @@
 #include "ui/panels/launch_panel.hpp"
 #include "ui/panels/source_panel.hpp"
 #include "ui/panels/top_bar.hpp"
+#include "ui/program/console_panel.hpp"
 #include "ui/shell/desktop.hpp"
 #include "ui/shell/upload.hpp"
 #include "ui/window.hpp"
@@ -44,6 +45,7 @@ class App {
   CanvasPanel picture_;
   FindingsPanel findings_;
   SourcePanel source_;
+  ConsolePanel console_;
 
   std::optional<std::string> textAtRisk_;  // The user has been told that closing would lose it.
   bool closed_ = false;

@@ -12,6 +12,9 @@ namespace gridlens::ui {
 struct WindowOptions {
   std::string target;  // A lesson's name or a path; empty for the first lesson.
   source::Settings settings;
+  // If the target is a whole program, it runs with these, unless it is to be read as a file of kernels.
+  std::vector<std::string> programArguments, otherSources;
+  bool asKernels = false;
   pipeline::EngineChoice engine = pipeline::EngineChoice::Auto;
   render::View view;
   int width = 0, height = 0;  // 0 suits the screen.

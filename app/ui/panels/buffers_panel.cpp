@@ -40,6 +40,7 @@ class BufferEditor {
     ImGui::SameLine();
     widgets_.text(buffer_.type.name, context_.colors.muted, Font::Code);
     drawShape();
+    if (inProgram()) return;  // Its contents are what the program put there.
     drawKinds();
     const Input before = input_;
     drawDetails();
@@ -49,6 +50,8 @@ class BufferEditor {
 
  private:
   const source::Settings& settings() const { return context_.document().settings(); }
+
+  bool inProgram() const { return context_.session.program() != nullptr; }
 
   void store(const Input& input) {
     context_.document().change([&](source::Settings& changed) { changed.inputs[buffer_.name] = input; });
@@ -62,8 +65,9 @@ class BufferEditor {
         {.name = "shape", .value = shapeText(shape), .width = context_.px(160), .steps = false, .derived = !isSet});
     ImGui::SameLine();
     if (!isSet)
-      widgets_.text(buffer_.sizeGuessed ? "a guess" : "follows the arguments", context_.colors.muted);
-    else if (widgets_.button("Follow the arguments"))
+      widgets_.text(buffer_.sizeGuessed ? "a guess" : (inProgram() ? "read off the kernel" : "follows the arguments"),
+                    context_.colors.muted);
+    else if (widgets_.button(inProgram() ? "Read it off the kernel" : "Follow the arguments"))
       context_.document().change([&](source::Settings& changed) { changed.shapes.erase(buffer_.name); });
     if (!entry.typed) return;
     context_.session.attempt([&] {
@@ -147,7 +151,8 @@ void drawBuffersPanel(Context& context) {
   for (size_t i = 0; i < setup->launch->buffers.size(); ++i) {
     const Buffer& buffer = setup->launch->buffers[i];
     ImGui::PushID(static_cast<int>(i));
-    const std::string detail = fmt::format("{} · {}  ›", shapeText(buffer.shape), inputText(setup->inputs[i]));
+    const std::string contents = context.session.program() != nullptr ? "captured" : inputText(setup->inputs[i]);
+    const std::string detail = fmt::format("{} · {}  ›", shapeText(buffer.shape), contents);
     if (context.widgets.row(buffer.name, detail, ImGui::IsPopupOpen("buffer"))) ImGui::OpenPopup("buffer");
     const float bottom =
         std::min(ImGui::GetItemRectMax().y + context.px(120), ImGui::GetIO().DisplaySize.y - context.px(36));

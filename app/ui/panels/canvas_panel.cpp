@@ -3,6 +3,7 @@
 #include "analysis/words.hpp"
 #include "render/canvas.hpp"
 #include "ui/content.hpp"
+#include "ui/program/program_panel.hpp"
 #include "ui/shell/frame_log.hpp"
 #include "ui/state/files.hpp"
 
@@ -103,7 +104,9 @@ void CanvasPanel::draw(Context& context) {
   if (size.x < 1 || size.y < 1) return;
   if (!results.run) {
     const auto busy = context.session.activity();
-    if (results.problem || (busy && busy->seconds > kQuietSeconds))
+    if (const std::string_view why = whyNoLaunch(context); !why.empty())
+      veil(context, low, size, why, context.colors.border);
+    else if (results.problem || (busy && busy->seconds > kQuietSeconds))
       veil(context, low, size, busy ? "The picture comes when the kernel has run" : "Nothing has run yet",
            context.colors.border);
     return;

@@ -5,50 +5,13 @@
 #include "analysis/words.hpp"
 #include "render/canvas.hpp"
 #include "ui/actions.hpp"
+#include "ui/program/program_findings.hpp"
 
 namespace gridlens::ui {
 namespace {
 
 constexpr size_t kMostDiagnostics = 20;
 constexpr uint64_t kBudgetFactor = 16;
-
-void drawProblem(Context& context, const Problem& problem) {
-  const Widgets& widgets = context.widgets;
-  const bool inText = !problem.diagnostics.empty();
-  widgets.beginCard("problem");
-  widgets.paragraph(inText ? "The kernel does not compile" : "This cannot be run", context.colors.text, Font::Strong);
-  if (!inText) widgets.paragraph(sentence(problem.message), context.colors.muted);
-  for (size_t i = 0; i < std::min(problem.diagnostics.size(), kMostDiagnostics); ++i) {
-    const source::Diagnostic& diagnostic = problem.diagnostics[i];
-    const bool here = diagnostic.file == context.document().path();
-    if (here && diagnostic.line > 0) {
-      if (widgets.link(fmt::format("line {}", diagnostic.line), fmt::format("diagnostic {}", i)))
-        context.lineToShow = diagnostic.line;
-      ImGui::SameLine();
-    }
-    widgets.paragraph(here ? diagnostic.message : source::describe(diagnostic), context.colors.muted);
-  }
-  if (!inText && context.results().engine && widgets.button("Back to the default launch"))
-    perform(context, ActionId::Reset);
-  widgets.endCard(context.colors.error);
-}
-
-void showFinding(Context& context, const Finding& finding) {
-  const pipeline::Run& run = *context.results().run;
-  render::View& view = context.view();
-  view.selection = {};
-  if (finding.thread) {
-    const ThreadPlace place = placeOfThread(run.launch(), *finding.thread);
-    view.focus = place.block;
-    view.selection = {.thread = finding.thread, .block = place.blockNumber};
-  }
-  if (finding.array >= 0 && !finding.elements.empty()) {
-    view.selection.cell = render::Cell{finding.array, finding.elements.first()};
-    view.enlarged.clear();
-    context.canvas.flyTo(finding.array, finding.elements);
-  }
-  if (!finding.lines.empty() && finding.file == context.document().path()) context.lineToShow = finding.lines.front();
-}
 
 void drawFix(Context& context, const pipeline::Fix& fix) {
   const Widgets& widgets = context.widgets;
@@ -86,26 +49,16 @@ void drawBudgetButton(Context& context) {
 }
 
 void drawFinding(Context& context, const Finding& finding, size_t number) {
-  const Widgets& widgets = context.widgets;
-  const render::Palette& colors = context.colors;
-  widgets.beginCard(fmt::format("finding {}", number));
-  const bool hasPlace = finding.thread || !finding.elements.empty() || !finding.lines.empty();
   // The first card keeps a row for its fix, so that nothing moves when that arrives.
   const bool hasButtons = number == 0 || finding.kind == FindingKind::EndlessLoop;
-  const Color color = colorOf(finding, colors);
-  bool show = false;
-  widgets.paragraph(finding.title, colors.text, color == 0 ? Font::Text : Font::Strong);
-  if (hasPlace && !hasButtons) {
-    widgets.sameLineAtRight(widgets.widthOf("Show me", Font::Small));
-    show = widgets.link("Show me");
-  }
-  if (!finding.explanation.empty()) widgets.paragraph(finding.explanation, colors.muted);
-  if (hasPlace && hasButtons) show = widgets.button("Show me");
+  const Color color = colorOf(finding, context.colors);
+  const bool show = beginFindingCard(context, finding,
+                                     {.number = number, .explanation = finding.explanation, .hasButtons = hasButtons});
   if (show && context.results().reportIsOfRun) showFinding(context, finding);
   if (number == 0 && context.results().fix) drawFix(context, *context.results().fix);
   if (finding.kind == FindingKind::EndlessLoop) drawBudgetButton(context);
   if (number == 0 && color != 0 && finding.severity == Severity::Note) drawConfirmSizes(context);
-  widgets.endCard(color != 0 ? color : colors.faint);
+  endFindingCard(context, finding);
 }
 
 void drawClean(Context& context, const pipeline::Report& report) {
@@ -145,6 +98,67 @@ Color colorOf(const Finding& finding, const render::Palette& colors) {
   return finding.severity == Severity::Error ? colors.error : colors.warning;
 }
 
+void drawProblem(Context& context, const Problem& problem) {
+  const Widgets& widgets = context.widgets;
+  const bool inText = !problem.diagnostics.empty();
+  widgets.beginCard("problem");
+  const char* what = context.session.program() != nullptr ? "program" : "kernel";
+  widgets.paragraph(inText ? fmt::format("The {} does not compile", what) : "This cannot be run", context.colors.text,
+                    Font::Strong);
+  if (!inText) widgets.paragraph(sentence(problem.message), context.colors.muted);
+  for (size_t i = 0; i < std::min(problem.diagnostics.size(), kMostDiagnostics); ++i) {
+    const source::Diagnostic& diagnostic = problem.diagnostics[i];
+    const bool here = diagnostic.file == context.document().path();
+    if (here && diagnostic.line > 0) {
+      if (widgets.link(fmt::format("line {}", diagnostic.line), fmt::format("diagnostic {}", i)))
+        context.lineToShow = diagnostic.line;
+      ImGui::SameLine();
+    }
+    widgets.paragraph(here ? diagnostic.message : source::describe(diagnostic), context.colors.muted);
+  }
+  if (!inText && context.results().problem && context.results().engine && widgets.button("Back to the default launch"))
+    perform(context, ActionId::Reset);
+  widgets.endCard(context.colors.error);
+}
+
+void showFinding(Context& context, const Finding& finding) {
+  const pipeline::Run& run = *context.results().run;
+  render::View& view = context.view();
+  view.selection = {};
+  if (finding.thread) {
+    const ThreadPlace place = placeOfThread(run.launch(), *finding.thread);
+    view.focus = place.block;
+    view.selection = {.thread = finding.thread, .block = place.blockNumber};
+  }
+  if (finding.array >= 0 && !finding.elements.empty()) {
+    view.selection.cell = render::Cell{finding.array, finding.elements.first()};
+    view.enlarged.clear();
+    context.canvas.flyTo(finding.array, finding.elements);
+  }
+  if (!finding.lines.empty() && finding.file == context.document().path()) context.lineToShow = finding.lines.front();
+}
+
+bool beginFindingCard(Context& context, const Finding& finding, const FindingCard& card) {
+  const Widgets& widgets = context.widgets;
+  const render::Palette& colors = context.colors;
+  widgets.beginCard(fmt::format("finding {}", card.number));
+  const bool hasPlace = finding.thread || !finding.elements.empty() || !finding.lines.empty();
+  bool show = false;
+  widgets.paragraph(finding.title, colors.text, colorOf(finding, colors) == 0 ? Font::Text : Font::Strong);
+  if (hasPlace && !card.hasButtons) {
+    widgets.sameLineAtRight(widgets.widthOf(card.showLabel, Font::Small));
+    show = widgets.link(card.showLabel);
+  }
+  if (!card.explanation.empty()) widgets.paragraph(card.explanation, colors.muted);
+  if (hasPlace && card.hasButtons) show = widgets.button(card.showLabel);
+  return show;
+}
+
+void endFindingCard(Context& context, const Finding& finding) {
+  const Color color = colorOf(finding, context.colors);
+  context.widgets.endCard(color != 0 ? color : context.colors.faint);
+}
+
 float FindingsPanel::height(float most) {
   if (!ImGui::IsAnyItemActive() || height_ == 0) height_ = std::min(needed_, most);
   return std::max(height_, 1.0F);
@@ -153,9 +167,10 @@ float FindingsPanel::height(float most) {
 void FindingsPanel::draw(Context& context) {
   const Results& results = context.results();
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, context.px(6));
-  if (results.problem) {
+  const bool drawn = drawProgramFindings(context);
+  if (!drawn && results.problem) {
     drawProblem(context, *results.problem);
-  } else if (results.report) {
+  } else if (!drawn && results.report) {
     // The cards of the previous launch stay until the next are ready, but fade if that takes long.
     const auto busy = context.session.activity();
     ImGui::BeginDisabled(busy && busy->job <= Job::Findings && busy->seconds > kQuietSeconds);

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "analysis/words.hpp"
-#include "render/numbers.hpp"
 #include "model/limits.hpp"
+#include "render/numbers.hpp"
 #include "ui/actions.hpp"
 #include "ui/state/numbers.hpp"
 
@@ -32,7 +32,11 @@ void drawSharedBytes(Context& context, const Launch& launch) {
   if (!set && std::ranges::none_of(launch.kernel->variables, &ptx::Variable::isDynamic)) return;
   const uint64_t bytes = set.value_or(launch.dynamicSharedBytes);
   label(context, "shared");
-  const auto entry = context.widgets.field({.name = "shared", .prefix = "bytes", .value = std::to_string(bytes), .width = ImGui::GetContentRegionAvail().x, .wrong = bytes > launch.sharedLimit});
+  const auto entry = context.widgets.field({.name = "shared",
+                                            .prefix = "bytes",
+                                            .value = std::to_string(bytes),
+                                            .width = ImGui::GetContentRegionAvail().x,
+                                            .wrong = bytes > launch.sharedLimit});
   context.widgets.tip("Dynamic shared memory for each block: the third number in <<<…>>>.");
   if (!entry.typed && entry.steps == 0) return;
   context.session.attempt([&] {
@@ -53,7 +57,8 @@ void drawSummary(Context& context, const source::Setup& setup) {
   const uint64_t blocks = launch.grid.count(), each = launch.block.count();
   std::string text = fmt::format("{} of {}", countOf(blocks, "block"), countOf(each, "thread"));
   if (each != 0 && blocks < UINT64_MAX / each && setup.fitBuffer >= 0)
-    text += fmt::format("\n{} for {}", countOf(blocks * each, "thread"), countOf(launch.buffers[setup.fitBuffer].elements(), "element"));
+    text += fmt::format("\n{} for {}", countOf(blocks * each, "thread"),
+                        countOf(launch.buffers[setup.fitBuffer].elements(), "element"));
   widgets.paragraph(text, context.colors.muted);
 }
 
@@ -72,8 +77,15 @@ void LaunchPanel::drawDimensions(Context& context, bool isBlock) {
     const std::string name = fmt::format("{}.{}", what, kAxes[axis]);
     const bool tooMany = isBlock && size.count() > kMaxBlockThreads && size[axis] > 1;
     const bool wrong = tooMany || size[axis] == 0 || size[axis] > (isBlock ? kMaxBlock : kMaxGrid)[axis];
-    const auto entry = context.widgets.field({.name = name, .prefix = kAxes[axis], .value = std::to_string(size[axis]), .width = width, .wrong = wrong, .derived = !isBlock && !set});
-    context.widgets.tip(fmt::format("{}Dim.{}: how many {} along {}.\n{}", what, kAxes[axis], isBlock ? "threads a block has" : "blocks the grid has", kAxes[axis], kHowToChange));
+    const auto entry = context.widgets.field({.name = name,
+                                              .prefix = kAxes[axis],
+                                              .value = std::to_string(size[axis]),
+                                              .width = width,
+                                              .wrong = wrong,
+                                              .derived = !isBlock && !set});
+    context.widgets.tip(fmt::format("{}Dim.{}: how many {} along {}.\n{}", what, kAxes[axis],
+                                    isBlock ? "threads a block has" : "blocks the grid has", kAxes[axis],
+                                    kHowToChange));
     if (!entry.typed && entry.steps == 0) continue;
     context.session.attempt([&] {
       size[axis] = entered(name, entry, size[axis], 1, 1);
@@ -86,8 +98,9 @@ void LaunchPanel::drawDimensions(Context& context, bool isBlock) {
 void LaunchPanel::draw(Context& context) {
   if (std::exchange(document_, context.session.documentsOpened) != context.session.documentsOpened) unlocked_ = false;
   const Widgets& widgets = context.widgets;
-  widgets.heading("LAUNCH");
   const auto setup = context.results().setup;
+  const bool inProgram = context.session.program() != nullptr;
+  if (setup || !inProgram) widgets.heading("LAUNCH");
   if (!setup) return;
   widgets.sameLineAtRight(widgets.widthOf("copy", Font::Small));
   if (widgets.link("copy")) perform(context, ActionId::CopyLaunch);
@@ -95,8 +108,11 @@ void LaunchPanel::draw(Context& context) {
   drawDimensions(context, false);
   drawDimensions(context, true);
   drawSharedBytes(context, *setup->launch);
-  if (widgets.check("fit the grid to the output", !context.document().settings().grid)) perform(context, ActionId::FitGrid);
-  widgets.tip("Launch just enough blocks to give every element a thread, rounding up.");
+  if (!inProgram) {
+    if (widgets.check("fit the grid to the output", !context.document().settings().grid))
+      perform(context, ActionId::FitGrid);
+    widgets.tip("Launch just enough blocks to give every element a thread, rounding up.");
+  }
   if (setup->squareBlock) {
     if (widgets.check("lock block x and y together", !unlocked_)) unlocked_ = !unlocked_;
     widgets.tip("This kernel needs square blocks. Unlock them to see what goes wrong.");

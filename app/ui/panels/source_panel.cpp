@@ -5,14 +5,16 @@
 
 #include "ui/actions.hpp"
 #include "ui/panels/findings_panel.hpp"
+#include "ui/program/program_runner.hpp"
 
 namespace gridlens::ui {
 namespace {
 
 using Marks = std::map<int, LineMark>;
 
-void markFindings(const Context& context, const pipeline::Report& report, Marks& marks) {
-  for (const Finding& finding : report.findings) {
+template <class Findings>
+void markFindings(const Context& context, const Findings& findings, Marks& marks) {
+  for (const Finding& finding : findings) {
     const Color color = colorOf(finding, context.colors);
     if (color == 0 || finding.file != context.document().path()) continue;
     for (const int line : finding.lines) {
@@ -38,15 +40,27 @@ void markDiagnostics(const Context& context, const std::vector<source::Diagnosti
   }
 }
 
+// Returns whether the program's findings stand for those of the shown launch.
+bool markProgram(const Context& context, Marks& marks) {
+  const ProgramRunner* runner = context.session.program();
+  if (runner == nullptr || runner->state().text != context.document().text()) return false;
+  if (const auto& problem = runner->state().problem) markDiagnostics(context, problem->diagnostics, marks);
+  if (altersLaunch(context.document().settings())) return false;
+  markFindings(context, runner->state().progress.findings, marks);
+  return true;
+}
+
 Marks marksOf(const Context& context) {
   const Results& results = context.results();
   Marks marks;
   if (results.problem) markDiagnostics(context, results.problem->diagnostics, marks);
+  const bool marked = markProgram(context, marks);
   // The lines of a run mean nothing in other text.
   if (!results.run || results.textOfRun != context.document().text()) return marks;
   markDiagnostics(context, results.run->setup->warnings, marks);
   markBarriers(context, *results.run->launch().kernel, marks);
-  if (results.report && results.textOfReport == results.textOfRun) markFindings(context, *results.report, marks);
+  if (!marked && results.report && results.textOfReport == results.textOfRun)
+    markFindings(context, results.report->findings, marks);
   if (results.inspection)
     for (const Inspection::Writer& writer : results.inspection->writers | std::views::take(64))
       for (const int line : writer.lines) marks[line].lit = true;

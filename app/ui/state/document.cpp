@@ -21,7 +21,8 @@ std::vector<int> movedLines(const std::vector<int>& lines, std::string_view befo
   if (lines.empty()) return {};
   const auto old = linesOf(before), now = linesOf(after);
   const auto head = std::ranges::mismatch(old, now).in1 - old.begin();
-  const auto tail = std::mismatch(old.rbegin(), old.rend() - head, now.rbegin(), now.rend() - head).first - old.rbegin();
+  const auto tail =
+      std::mismatch(old.rbegin(), old.rend() - head, now.rbegin(), now.rend() - head).first - old.rbegin();
   std::vector<int> moved;
   for (const int line : lines) {
     if (line <= head)
@@ -49,19 +50,19 @@ Document Document::ofFile(const std::string& path, source::Settings settings) {
   return {Kind::File, fullPath(path), readText(path), std::move(settings)};
 }
 
-Document Document::ofText(std::string_view text) {
+Document Document::ofText(std::string_view text, std::string path, source::Settings settings) {
   requireKernelSize("the text", text.size());
-  return {Kind::Pasted, "untitled.cu", text, {}};
+  return {Kind::Pasted, std::move(path), text, std::move(settings)};
 }
 
 void Document::setText(std::string text, std::string_view gesture) {
-  Work work{std::move(text), settings()};
+  Work work{std::move(text), settings(), history.now().row};
   work.settings.skippedBarrierLines = movedLines(settings().skippedBarrierLines, this->text(), work.text);
   history.set(std::move(work), gesture);
 }
 
 void Document::reset() {
-  Work work{kind_ == Kind::Lesson ? *saved_ : text(), {}};
+  Work work{kind_ == Kind::Lesson ? *saved_ : text(), {}, history.now().row};
   work.settings.kernel = settings().kernel;
   work.settings.defines = settings().defines;
   work.settings.includeFolders = settings().includeFolders;

@@ -12,6 +12,7 @@ namespace gridlens::ui {
 struct Work {
   std::string text;
   source::Settings settings;
+  std::optional<size_t> row;  // Which of a program's launches the settings are for. Unset: the first with a fault.
   bool operator==(const Work&) const = default;
 };
 
@@ -22,7 +23,7 @@ class Document {
 
   static Document ofLesson(const source::KernelFile& lesson, source::Settings settings = {});
   static Document ofFile(const std::string& path, source::Settings settings = {});  // Throws Error.
-  static Document ofText(std::string_view text);
+  static Document ofText(std::string_view text, std::string path = "untitled.cu", source::Settings settings = {});
 
   Kind kind() const { return kind_; }
   const std::string& path() const { return path_; }  // As the compiler names it. Only a File has one on disk.
@@ -40,7 +41,7 @@ class Document {
 
   bool unsaved() const { return saved_ != text(); }
   void revert() { setText(saved_.value_or("")); }
-// These throw Error. `save` refuses to overwrite an outside change that has not been resolved.
+  // These throw Error. `save` refuses to overwrite an outside change that has not been resolved.
   void save();
   void saveAs(const std::string& path);
 
@@ -56,8 +57,8 @@ class Document {
 
   Kind kind_;
   std::string path_;
-  std::string bytes_;                  // As last read or written, for their line ends.
-  std::optional<std::string> saved_;   // The text that is safe elsewhere.
+  std::string bytes_;                 // As last read or written, for their line ends.
+  std::optional<std::string> saved_;  // The text that is safe elsewhere.
   std::optional<std::string> theirs_;
 };
 

@@ -4,9 +4,10 @@
 
 #include "analysis/findings.hpp"
 #include "pipeline/coverage.hpp"
+#include "program/rerun.hpp"
+#include "ui/program/captured.hpp"
 
 namespace gridlens::ui {
-namespace {
 
 Problem problemOf(const std::exception_ptr& thrown) {
   try {
@@ -19,6 +20,8 @@ Problem problemOf(const std::exception_ptr& thrown) {
     return {error.what(), {}};
   }
 }
+
+namespace {
 
 // So that the window's thread finds the copies made.
 void fetch(const Trace& trace) {
@@ -99,10 +102,11 @@ void Runner::trace(const Request& request, bool fetchPlanes, RunOptions options,
   std::shared_ptr<const source::Setup> setup;
   std::vector<std::string> ignored;
   try {
-    setup = pipeline_->build(file, settings);
+    setup = request.captured ? program::setupOf(request.captured->row, settings) : pipeline_->build(file, settings);
   } catch (const source::CompileError&) {
     throw;
   } catch (const Error&) {
+    if (request.captured) throw;
     ignored = dropUnknownNames(*pipeline_, file, settings);
     if (ignored.empty()) throw;
     setup = pipeline_->build(file, settings);
@@ -114,28 +118,29 @@ void Runner::trace(const Request& request, bool fetchPlanes, RunOptions options,
   options.countReads = request.countReads;
   const pipeline::Run run = pipeline_->trace(setup, settings, options);
   if (fetchPlanes) fetch(*run.trace);
-  send([this, run, text = request.work.text] {
+  send([this, run, text = request.work.text, captured = request.captured] {
     results_.run = run;
     results_.textOfRun = text;
     results_.problem.reset();
     results_.reportIsOfRun = false;
     ++results_.pictures;
-    diagnose();
+    diagnose(captured);
     inspect(std::exchange(question_, {}));
   });
 }
 
-void Runner::diagnose() {
-  post(Job::Findings, [this, run = *results_.run](const RunOptions& options, const Worker::Send& send) {
-    pipeline::Report report = pipeline_->diagnose(run, options);
+void Runner::diagnose(const std::shared_ptr<const Captured>& captured) {
+  post(Job::Findings, [this, captured, run = *results_.run](const RunOptions& options, const Worker::Send& send) {
+    pipeline::Report report =
+        captured ? reportOf(*captured, *pipeline_, run, options) : pipeline_->diagnose(run, options);
     report.accesses = pipeline::judgeAccesses(run.launch(), *run.trace, 0, report.findings, options.stop);
-    send([this, report] {
+    send([this, captured, report] {
       results_.report = report;
       results_.reportIsOfRun = true;
       results_.textOfReport = results_.textOfRun;
       if (analysis::isClean(report.findings)) return;
       ++results_.pictures;
-      findFix();
+      if (!captured) findFix();
     });
   });
 }

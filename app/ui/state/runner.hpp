@@ -20,6 +20,8 @@ struct Problem {
   std::vector<source::Diagnostic> diagnostics;  // If the text is at fault.
 };
 
+Problem problemOf(const std::exception_ptr& thrown);
+
 // What has come back so far. Each part stays until a newer one replaces it, so that nothing flickers.
 struct Results {
   std::optional<EngineInfo> engine;
@@ -35,10 +37,13 @@ struct Results {
   uint64_t pictures = 0;  // Rises whenever `run` or its marks change.
 };
 
+struct Captured;
+
 struct Request {
   std::string path;
   Work work;
   bool countReads = false;
+  std::shared_ptr<const Captured> captured;  // Set for a launch of a program; nothing is compiled then.
   bool operator==(const Request&) const = default;
 };
 
@@ -63,7 +68,7 @@ class Runner {
   void cancelAll();
   void post(Job job, Worker::Task task);
   void trace(const Request& request, bool fetchPlanes, RunOptions options, const Worker::Send& send);
-  void diagnose();
+  void diagnose(const std::shared_ptr<const Captured>& captured);
   void findFix();
 
   Results results_;

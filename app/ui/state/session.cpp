@@ -1,5 +1,6 @@
 #include "ui/state/session.hpp"
 
+#include "ui/program/program_runner.hpp"
 #include "ui/state/files.hpp"
 
 namespace gridlens::ui {
@@ -13,11 +14,47 @@ constexpr auto kDraftInterval = 300ms;
 constexpr double kGraceSeconds = 0.08;
 constexpr double kBusyFrameSeconds = 0.1;
 
+// What carries over to another kernel.
+render::View lookOf(const render::View& view) {
+  return {.colorMode = view.colorMode,
+          .cellText = view.cellText,
+          .showThreads = view.showThreads,
+          .showLegend = view.showLegend};
+}
+
 }  // namespace
 
 Session::Session(Document first, pipeline::EngineChoice engine, Drafts drafts, const std::function<void()>& wake)
-    : document(std::move(first)), drafts_(std::move(drafts)), watch_(wake), runner_(engine, wake) {
+    : document(std::move(first)),
+      drafts_(std::move(drafts)),
+      watch_(wake),
+      runner_(engine, wake),
+      program_(std::make_unique<ProgramRunner>(engine, wake)) {
   welcome();
+}
+
+Session::~Session() = default;
+
+ProgramRunner* Session::program() const { return program_->isProgram() ? program_.get() : nullptr; }
+
+void Session::startNamed(std::vector<std::string> arguments, std::vector<std::string> otherSources, bool asKernels) {
+  program_->arguments = std::move(arguments);
+  program_->otherSources = std::move(otherSources);
+  program_->readAsKernels = asKernels;
+  program_->follow(document);
+  if (program_->isProgram()) program_->run(document);
+}
+
+// Another launch has other buffers and threads, so nothing of the last one's picture may stay.
+void Session::followProgram() {
+  program_->follow(document);
+  const auto launch = program_->shown() ? program_->shown()->row.launch : nullptr;
+  const bool wasKernel = program() != nullptr && launched_ && !launched_->captured;
+  const auto before = std::exchange(captured_, launch);
+  if (before == launch && !wasKernel) return;
+  if (before || wasKernel) view = lookOf(view);
+  launched_.reset();
+  runner_.forget();
 }
 
 void Session::welcome() {
@@ -34,12 +71,14 @@ void Session::welcome() {
 
 void Session::receive() {
   runner_.deliver();
+  followProgram();
   if (!watch_.takeChange()) return;
   document.reload();
   launched_.reset();  // An included file may be what changed.
 }
 
 std::optional<double> Session::react(bool fetchPlanes) {
+  followProgram();
   if (notice && noticed_ != document.history.now()) notice.reset();
   if (draftIsBehind() && Clock::now() - drafted_ > kDraftInterval) attempt([&] { keepDraft(); });
   const bool waiting = relaunch(fetchPlanes);
@@ -47,18 +86,22 @@ std::optional<double> Session::react(bool fetchPlanes) {
   runner_.inspect(cell ? std::optional(Question{cell->array, cell->element, view.focus}) : std::nullopt);
   watchFiles();
   if (waiting) return kGraceSeconds / 2;
+  if (program_->state().busy()) return kBusyFrameSeconds;
   if (activity() || (draftIsBehind() && !notice)) return kBusyFrameSeconds;
   return std::nullopt;
 }
 
 Request Session::request() const {
-  return {document.path(), document.history.now(), view.colorMode == render::ColorMode::Reads};
+  Request wanted{document.path(), document.history.now(), view.colorMode == render::ColorMode::Reads,
+                 program_->shown()};
+  if (wanted.captured) wanted.work = {program_->state().text, document.settings()};  // Edits wait for Run.
+  return wanted;
 }
 
 // True if a change still waits for its launch.
 bool Session::relaunch(bool fetchPlanes) {
   Request wanted = request();
-  if (!results().engine || launched_ == wanted) return false;
+  if (!results().engine || launched_ == wanted || (program() != nullptr && !wanted.captured)) return false;
   const auto busy = activity();
   if (Clock::now() - typed_ < kTypingPause || (busy && busy->job == Job::Trace && busy->seconds < kGraceSeconds))
     return true;
@@ -69,7 +112,8 @@ bool Session::relaunch(bool fetchPlanes) {
 
 bool Session::upToDate() const {
   const auto busy = activity();
-  return launched_ == request() && (!busy || busy->job > Job::Findings) && results().reportIsOfRun && !results().problem;
+  return !program_->state().busy() && launched_ == request() && (!busy || busy->job > Job::Findings) &&
+         results().reportIsOfRun && !results().problem;
 }
 
 void Session::watchFiles() {
@@ -83,7 +127,8 @@ void Session::watchFiles() {
 void Session::open(Document next) {
   keepDraft();
   document = std::move(next);
-  view = {.colorMode = view.colorMode, .cellText = view.cellText, .showThreads = view.showThreads, .showLegend = view.showLegend};
+  program_->forget();
+  view = lookOf(view);
   launched_.reset();
   runner_.forget();
   welcome();

@@ -10,6 +10,8 @@ namespace gridlens::ui {
 // The gesture of edits in the source view. Compiling waits for a pause in them.
 constexpr std::string_view kTyping = "typing";
 
+class ProgramRunner;
+
 struct Notice {
   std::string text;
   bool isError = false;
@@ -19,6 +21,7 @@ struct Notice {
 class Session {
  public:
   Session(Document first, pipeline::EngineChoice engine, Drafts drafts, const std::function<void()>& wake);
+  ~Session();
 
   // Once a frame: `receive` before the panels and `react` after them.
   // `react` returns the seconds after which it wants another frame, if it does.
@@ -33,6 +36,10 @@ class Session {
   void open(Document next);
   void openDraft(const Draft& draft);
   void keepDraft();
+
+  ProgramRunner* program() const;  // Null unless the document is a whole program.
+  // For the document that the command line named. If it is a program it runs, unless it is to be read as kernels.
+  void startNamed(std::vector<std::string> arguments, std::vector<std::string> otherSources, bool asKernels);
 
   std::vector<Draft> otherDrafts() const;
   const std::optional<Draft>& offeredDraft() const { return offered_; }  // Of this document, from an earlier time.
@@ -57,11 +64,12 @@ class Session {
   void welcome();
   Request request() const;
   bool relaunch(bool fetchPlanes);
+  void followProgram();
   void watchFiles();
   bool draftIsBehind() const;
 
   Drafts drafts_;
-  Draft draft_;                 // As last written.
+  Draft draft_;  // As last written.
   bool draftWritten_ = false;
   std::optional<Draft> offered_;
   std::optional<Request> launched_;
@@ -69,6 +77,8 @@ class Session {
   Clock::time_point typed_, drafted_;
   FileWatch watch_;
   Runner runner_;
+  std::unique_ptr<ProgramRunner> program_;
+  std::shared_ptr<const Launch> captured_;  // The program's launch that the view is of.
 };
 
 }  // namespace gridlens::ui
