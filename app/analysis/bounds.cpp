@@ -71,7 +71,7 @@ bool blameBytesForElements(const Evidence& evidence, Finding& finding) {
   const ArrayTrace& array = evidence.array(finding.array);
   const int64_t size = array.type.bytes;
   const int64_t last = finding.elements.last();
-  if (size == 1) return false;
+  if (size == 1 || evidence.sizeGuessed(finding.array)) return false;
   if (std::cmp_equal(last + 1, array.bytes))
     return blame(finding, Cause::BytesForElements,
                  fmt::format("The kernel uses {0} elements and {1} has {0} bytes: its size looks like a count of "

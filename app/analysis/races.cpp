@@ -33,6 +33,13 @@ bool fenceMayOrder(const Evidence& evidence, const RacePair& pair) {
                               [](const ptx::Site& site) { return isFlag(site) && site.kind != SiteKind::Load; });
 }
 
+// A plain look at a value before an atomic that decides afresh, as in the usual atomicCAS loop, can only be stale.
+bool peeksBeforeAtomic(const Evidence& evidence, const RacePair& pair) {
+  const ptx::Site& writer = evidence.site(pair.writer.site);
+  return !evidence.stores(pair.other.site) && pair.other.site < pair.writer.site && writer.kind == SiteKind::Atomic &&
+         (writer.name == "cas" || writer.name == "min" || writer.name == "max");
+}
+
 // Two writers say more than a writer and a reader, and a reader that comes after its writer more than one before.
 const RacePair& clearestOf(const Evidence& evidence, const Pairs& pairs) {
   return *std::ranges::min_element(pairs, {}, [&](const RacePair& pair) {
@@ -74,7 +81,12 @@ void blameMissingBarrier(const Evidence& evidence, const RacePair& pair, Finding
   const int read = evidence.lineOf(pair.other.site);
   const bool readsFirst = pair.other.site < pair.writer.site;
   const auto [early, late] = std::minmax(pair.writer.site, pair.other.site);
-  const bool acrossRounds = siteBetween(evidence, early, late, SiteKind::Barrier).has_value();
+  const auto barrier = siteBetween(evidence, early, late, SiteKind::Barrier);
+  const bool acrossRounds = barrier.has_value();
+  if (barrier && !siteBetween(evidence, late, static_cast<int>(evidence.kernel.sites.size()), SiteKind::Loop))
+    return explain(finding, fmt::format("The barrier on line {} does not hold back both of them: all threads of a "
+                                        "block must reach it, so it cannot stand in a branch that only some take.",
+                                        evidence.lineOf(*barrier)));
   finding.remedy.afterLine = readsFirst != acrossRounds ? read : write;
   finding.remedy.line = readsFirst != acrossRounds ? write : read;
   if (read == write)
@@ -158,6 +170,9 @@ Finding describeRace(const Evidence& evidence, int index) {
   if (std::ranges::all_of(pairs, [&](const RacePair& pair) { return fenceMayOrder(evidence, pair); })) {
     finding.severity = Severity::Note;
     explain(finding, "The kernel's fence and flag may order them; gridlens does not follow those.");
+  } else if (std::ranges::all_of(pairs, [&](const RacePair& pair) { return peeksBeforeAtomic(evidence, pair); })) {
+    finding.severity = Severity::Note;
+    explain(finding, "That does no harm if the value read only decides what the atomic tries.");
   } else {
     blameRace(evidence, *clearest, finding);
   }

@@ -34,6 +34,7 @@ class Flow {
         arrays_(trace.arrays.size()) {}
 
   void doubtSite(int site) { raise(sites_, site); }
+  void doubtArray(int array) { raise(arrays_, array); }
   void doubtEverything() { everything_ = changed_ = true; }
 
   std::vector<bool> settle() {
@@ -83,6 +84,9 @@ std::vector<bool> doubtfulArrays(const Launch& launch, const Trace& trace, Doubt
   for (int site = 0; site < std::ssize(trace.arraysOfSite); ++site)
     for (const int array : trace.arraysOfSite[site])
       if (!trace.arrays[array].raced.empty() || !trace.arrays[array].readUninitialised.empty()) flow.doubtSite(site);
+
+  for (int array = 0; array < std::ssize(trace.arrays); ++array)
+    if (doubt == Doubt::OnHardware && !trace.arrays[array].raced.empty()) flow.doubtArray(array);
 
   const auto isRefused = [&](const Fault& fault) { return isRefusedRead(kernel, fault); };
   const bool refusals =

@@ -16,6 +16,29 @@ std::string flawOf(const Launch& launch, const Trace& trace) {
   return {};
 }
 
+// A fault in a launch that we made up may be ours and not the kernel's.
+void ownUpToGuesses(const Run& run, std::vector<Finding>& findings) {
+  const source::Setup& setup = *run.setup;
+  const Launch& launch = run.launch();
+  const bool gridGuessed =
+      setup.fitBuffer >= 0 && launch.buffers[setup.fitBuffer].sizeGuessed && launch.grid == setup.fittedGrid;
+  for (Finding& finding : findings) {
+    if (finding.severity != Severity::Error || finding.array < 0) continue;
+    const int variable = run.trace->arrays[finding.array].variable;
+    const bool isOutside = finding.kind == FindingKind::OutOfBounds;
+    if (isOutside && setup.sharedBytesGuessed && variable >= 0 && launch.kernel->variables[variable].isDynamic &&
+        finding.elements.first() >= 0) {
+      finding.severity = Severity::Note;
+      finding.explanation += " That size is only a guess: give the shared bytes to be sure.";
+    } else if ((isOutside || finding.kind == FindingKind::Race) && (setup.blockGuessed || gridGuessed)) {
+      finding.explanation +=
+          fmt::format(" The {} only a guess: if you launch it otherwise, set that first.",
+                      !gridGuessed ? "block is" : (setup.blockGuessed ? "block and the grid are" : "grid is"));
+    }
+  }
+  std::ranges::stable_sort(findings, {}, &Finding::severity);
+}
+
 // Returns the flaw of a solution that had to be left out, if there is one.
 template <class Solution>
 std::string addExpected(const source::Setup& setup, const std::vector<Solution>& solutions,
@@ -85,6 +108,7 @@ Report Pipeline::diagnose(const Run& run, const RunOptions& options) {
 
   Report report{.findings = analysis::findingsOf(run.launch(), *run.trace, context),
                 .valuesChecked = !context.expected.empty()};
+  ownUpToGuesses(run, report.findings);
   // A launch that is wrong for the kernel may be wrong for its reference too, and then the findings say more.
   if (!flaw.empty() && std::ranges::count(report.findings, Severity::Error, &Finding::severity) == 0) throw Error(flaw);
   if (analysis::isClean(report.findings))

@@ -15,10 +15,16 @@ constexpr size_t kMaxCallDepth = 256;
 
 struct TooMuchRecursion : std::exception {};
 
+// Cooperative groups read every axis to number their threads, which says nothing of the axes that the kernel is
+// written for. With a value, such an operand reads the same register but does not count for Kernel::reads.
+void hideLibraryAxis(Operand& operand) {
+  for (const Special axis : {Special::TidY, Special::TidZ, Special::CtaidY, Special::CtaidZ})
+    if (operand == special(axis)) operand.value = 1;
+}
+
 // One inlined copy of a function.
 struct Instance {
   const Function& function;
-  Location callSite;
   int32_t firstRegister = 0;
   int32_t firstLabel = 0;
   Operand end;
@@ -277,6 +283,8 @@ class Inliner {
       return;
     }
     Instruction instruction = renamed(instance, original);
+    if (!isUsers(original.location) && original.location.line > 0)
+      for (Operand& source : instruction.sources) hideLibraryAxis(source);
     if (instruction.isBranch()) {
       requireLabel(instruction.sources[0]);
       return emit(std::move(instruction));
@@ -286,11 +294,11 @@ class Inliner {
     if (guard) emit({"bra", {}, {skip}, 0, guard, !std::exchange(instruction.guardNegated, false)});
     expandUnguarded(instance, std::move(instruction));
     if (guard) emit({"label", {}, {skip}});
-    emitNotes(instance, original);
+    if (isUsers(original.location)) emitNotes(instance, original);
   }
 
   void expand(const Function& function, std::unordered_map<int32_t, int32_t> bound, Location callSite) {
-    Instance instance{function, callSite, static_cast<int32_t>(code().registers.size()), code().labels};
+    Instance instance{function, static_cast<int32_t>(code().registers.size()), code().labels};
     instance.variables = std::move(bound);
     code().registers.insert(code().registers.end(), function.code.registers.begin(), function.code.registers.end());
     code().labels += function.code.labels;
@@ -298,12 +306,10 @@ class Inliner {
     findNamedValues(instance);
 
     stack_.push_back(&function);
-    location_ = callSite;
+    Location latest = callSite;  // The compiler has inlined some of the library's functions already.
     for (const Instruction& original : function.code.instructions) {
-      if (!isUsers(original.location))
-        location_ = callSite;
-      else if (original.location.line > 0)
-        location_ = original.location;
+      if (isUsers(original.location) && original.location.line > 0) latest = original.location;
+      location_ = latest;
       expandOne(instance, original);
     }
     stack_.pop_back();

@@ -225,6 +225,7 @@ class BodyParser {
 
   Operand named(std::string_view name) {
     if (name == "_") return {};
+    if (name.starts_with("%envreg")) return Operand::immediate(0);  // As in any launch that is not cooperative.
     if (name == "WARP_SZ") return Operand::immediate(32);
     if (const auto found = declared(name, scope_); found && found->kind != Operand::Kind::Label) return *found;
     if (name.starts_with('%')) {

@@ -8,7 +8,9 @@ namespace gridlens::ptx {
 namespace {
 
 // Copying a variable that was never set is harmless, so the doubt passes on to the copy.
-bool onlyCopies(const Instruction& instruction) { return instruction.opcode.is("mov"); }
+bool onlyCopies(const Instruction& instruction) {
+  return instruction.opcode.is("mov") || instruction.opcode.is("shfl");
+}
 
 std::vector<bool> doubtfulRegisters(const Code& code, std::vector<bool> doubtful) {
   for (bool changed = true; changed;) {
@@ -36,6 +38,15 @@ bool storesLocally(const Kernel& kernel, const Instruction& instruction) {
   if (!instruction.opcode.is("st") || !instruction.sources[0].isSymbol()) return false;
   const Space space = kernel.variables[instruction.sources[0].index].space;
   return space == Space::Local || space == Space::Param;
+}
+
+// Setting a bit field masks its word and puts it back, also the first time.
+bool setsBitField(const std::vector<Instruction>& all, size_t at) {
+  const Instruction& mask = all[at];
+  if (!mask.opcode.is("and") || !mask.sources.back().isImmediate()) return false;
+  return std::any_of(all.data() + at, all.data() + std::min(at + 6, all.size()), [&](const Instruction& next) {
+    return next.opcode.is("mov") && next.results[0] == mask.sources[0];
+  });
 }
 
 }  // namespace
@@ -67,8 +78,8 @@ void checkUnsetRegisters(Kernel& kernel) {
   for (const Instruction& instruction : original) {
     location = instruction.location;
     const bool copies = onlyCopies(instruction);
-    if (!copies && !instruction.opcode.is("note") && instruction.site != kPlumbing &&
-        !storesLocally(kernel, instruction)) {
+    if (!copies && !setsBitField(original, &instruction - original.data()) && !instruction.opcode.is("note") &&
+        instruction.site != kPlumbing && !storesLocally(kernel, instruction)) {
       forEachInput(instruction, [&](const Operand& input) {
         if (!flagOf(input)) return;
         const int32_t site =
@@ -76,7 +87,16 @@ void checkUnsetRegisters(Kernel& kernel) {
         emit({"fault", {}, {}, 0, flagOf(input), true, site});
       });
     }
-    const Operand inherited = copies ? flagOf(instruction.sources[0]) : Operand();
+    Operand inherited = copies ? flagOf(instruction.sources[0]) : Operand();
+    if (inherited && instruction.opcode.is("shfl")) {  // What counts is the lane that the value comes from.
+      Instruction twin = instruction;
+      twin.results = {code.newRegister(Type::B32)};
+      twin.sources[0] = code.newRegister(Type::B32);
+      emit({"selp.b32", {twin.sources[0]}, {Operand::immediate(1), Operand::immediate(0), inherited}});
+      emit(twin);
+      inherited = code.newRegister(Type::Pred);
+      emit({"setp.ne.b32", {inherited}, {twin.results[0], Operand::immediate(0)}});
+    }
     emit(instruction);
     for (const Operand& result : instruction.results)
       if (flagOf(result)) emit({"mov.pred", {flagOf(result)}, {inherited ? inherited : Operand::immediate(1)}});

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
+#include <set>
 
 #include "base/embedded.hpp"
 #include "source/damage.hpp"
@@ -101,6 +102,11 @@ std::vector<Diagnostic> diagnosticsOf(const Attempt& attempt, const Sources& sou
   const std::string& mainPath = sources.files()[0].path;
   std::vector<Diagnostic> diagnostics;
   for (const std::string_view line : split(attempt.log, "\n")) {
+    if (constexpr std::string_view kAtEnd = "At end of source: error: "; line.starts_with(kAtEnd)) {
+      const auto lines = std::ranges::count(trimmed(sources.files()[0].text), '\n') + 1;
+      diagnostics.push_back({mainPath, static_cast<int>(lines), true, std::string(line.substr(kAtEnd.size()))});
+      continue;
+    }
     const std::string_view kind = between(line, "): ", ": ");
     const bool isError = contains(kind, "error");
     if (!isError && !contains(kind, "warning")) continue;
@@ -116,6 +122,8 @@ std::vector<Diagnostic> diagnosticsOf(const Attempt& attempt, const Sources& sou
   }
   if (!attempt.succeeded && std::ranges::none_of(diagnostics, &Diagnostic::isError))
     diagnostics.push_back({mainPath, 0, true, std::string(trimmed(attempt.log))});
+  std::set<std::string> said;
+  std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) { return !said.insert(describe(diagnostic)).second; });
   return diagnostics;
 }
 

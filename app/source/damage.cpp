@@ -79,7 +79,9 @@ std::string causeOf(const Diagnostic& error, Tokens tokens, const std::vector<st
   }
   if (contains(message, "must have pointer-to-object type") || contains(message, "operand of \"*\" must be a pointer"))
     return "if it is meant to be a pointer, its declaration has lost an asterisk, as happens in forums";
-  if (contains(message, "open source file")) return "put it beside this file, or name its folder with -I";
+  if (contains(message, "open source file"))
+    return "if it is yours, put it beside this file or name its folder with -I; libraries such as cuRAND and CUB are "
+           "not there for kernel files";
   if (contains(message, "expected a \"}\"")) return "a { is never closed; was the end of the code cut off?";
   return {};
 }

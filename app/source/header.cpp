@@ -22,11 +22,16 @@ struct Statement {
 std::vector<Statement> statementsOf(std::string_view text, const std::string& path, Header& header) {
   std::vector<Statement> statements;
   size_t textColumn = text.npos;
+  bool opened = false;
   for (int line = 1; !text.empty(); ++line) {
     const std::string_view whole = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(whole.size() + 1, text.size()));
     if (header.firstLine == 0) {
-      if (trimmed(whole).starts_with("/*") && trimmed(trimmed(whole).substr(2)) == "gridlens") header.firstLine = line;
+      // Also "/** gridlens", and the word on the line after the comment opens.
+      const bool opens = trimmed(whole).starts_with("/*");
+      const std::string_view word = trimmed(whole.substr(std::min(whole.find_first_not_of("/* \t"), whole.size())));
+      if ((opens || opened) && word == "gridlens") header.firstLine = opens ? line : line - 1;
+      opened = opens && word.empty() && !contains(whole, "*/");
       continue;
     }
     std::string_view words = trimmed(whole.substr(0, whole.find("*/")));

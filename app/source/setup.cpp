@@ -20,13 +20,17 @@ void fill(Buffer& buffer, const Plan& plan, Inputs& inputs) {
   inputs.fill(buffer, plan.inputOf(buffer.name), variable ? variable->initial : Bytes());
 }
 
+bool guessesSharedBytes(const Plan& plan) {
+  return plan.header.sharedBytes && plan.header.sharedBytes.line == 0 && !plan.settings.sharedBytes;
+}
+
 std::vector<Diagnostic> warningsOf(const Plan& plan, const Launch& launch) {
   std::vector<Diagnostic> warnings = plan.chosen.unit->compiled.warnings;
   const auto warn = [&](std::string message) { warnings.push_back({plan.file->path, 0, false, std::move(message)}); };
   for (const Buffer& buffer : launch.buffers)
     if (std::ranges::any_of(buffer.type.parts, [](const ptx::Part& part) { return part.pointee != nullptr; }))
       warn(fmt::format("{} holds pointers, which are null here, since only host code can set them", buffer.name));
-  if (plan.header.sharedBytes && plan.header.sharedBytes.line == 0 && !plan.settings.sharedBytes)
+  if (guessesSharedBytes(plan))
     warn(fmt::format("the {} bytes of dynamic shared memory are a guess; set them with --shared",
                      launch.dynamicSharedBytes));
   return warnings;
@@ -149,6 +153,8 @@ Setup Builder::build(const KernelFilePtr& file, const Settings& settings) {
               .fitBuffer = indexOf(*launch, plan.header.fit.text),
               .fittedGrid = assembly.fittedGrid(),
               .squareBlock = tiesBlockAxes(plan.header),
+              .blockGuessed = file->header.block.empty() && !settings.block,
+              .sharedBytesGuessed = guessesSharedBytes(plan),
               .brokenConstraints = assembly.brokenConstraints(),
               .layout = plan.header.layout,
               .warnings = warningsOf(plan, *launch),

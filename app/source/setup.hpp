@@ -38,10 +38,12 @@ struct Setup {
   std::shared_ptr<const Launch> launch;  // May be impossible; the engines reject it then.
   std::vector<std::string> kernels;      // All that Settings::kernel can name.
   std::vector<Parameter> parameters;
-  std::vector<Input> inputs;                   // For each buffer.
-  int fitBuffer = -1;                          // The buffer that a fitted grid covers.
-  Dim3 fittedGrid;                             // The grid when Settings::grid is unset.
-  bool squareBlock = false;                    // A constraint ties block.x to block.y.
+  std::vector<Input> inputs;  // For each buffer.
+  int fitBuffer = -1;         // The buffer that a fitted grid covers.
+  Dim3 fittedGrid;            // The grid when Settings::grid is unset.
+  bool squareBlock = false;   // A constraint ties block.x to block.y.
+  bool blockGuessed = false;  // Neither the file nor the user gave it.
+  bool sharedBytesGuessed = false;
   std::vector<std::string> brokenConstraints;  // A sentence each.
   std::vector<Placement> layout;
   std::vector<Expected> expected;

@@ -12,6 +12,11 @@ std::string withHeader(const std::string& lines) {
          "\n*/\n__global__ void k(const int* in, int* out, int n) { out[threadIdx.x] = in[0] + n; }\n";
 }
 
+TEST(Header, MayOpenAsADocumentationCommentOrOnTheNextLine) {
+  for (const std::string opening : {"/** gridlens", "/*\n * gridlens"})
+    EXPECT_EQ(source::parseHeader(opening + "\n title Found\n*/", "a.cu").title, "Found") << opening;
+}
+
 double valueOf(const source::Setup& setup, const std::string& name) {
   return std::ranges::find(setup.parameters, name, &source::Parameter::name)->value;
 }

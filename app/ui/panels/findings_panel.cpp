@@ -32,7 +32,9 @@ void drawConfirmSizes(Context& context) {
   const std::string_view label = "The sizes are right";
   context.widgets.sameLineIfFits(context.widgets.buttonWidth(label));
   const bool pressed = context.widgets.button(label, true);
-  context.widgets.tip("Take the buffers' shapes as they are shown, and look for a fix. Or set others under Buffers.");
+  context.widgets.tip(
+      "Take the buffers' shapes as they are shown, and look for a fix. They then no longer follow the arguments; "
+      "change them under Buffers.");
   if (!pressed || !context.session.upToDate()) return;
   context.document().change([&](source::Settings& settings) {
     for (const Buffer& buffer : buffers)
