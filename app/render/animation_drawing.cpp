@@ -133,7 +133,8 @@ void Animation::drawArray(Painter& painter, const PlacedPanel& placed) const {
     painter.fill(face, fill, roundingOf(face, painter));
     if (face.width() >= painter.scaled(5))
       drawMarks(painter, face,
-                state->marks | (state->isRead ? kBeingRead : 0) | (state->tone == Tone::Constant ? kConstantFill : 0));
+                state->marks | (state->isRead && face.width() >= painter.scaled(8) ? kBeingRead : 0) |
+                    (state->tone == Tone::Constant ? kConstantFill : 0));
     else if ((state->marks & (kRaced | kReadUnset)) != 0)
       painter.fill(face, colors.error, 0);
     const bool isQuiet = state->tone == Tone::Used || state->tone == Tone::Coming;

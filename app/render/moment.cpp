@@ -121,7 +121,10 @@ class Carrier {
       fed = load->second.stored = true;
       if (store.cell()) add(store, flight.from, store.cell(), textOf(*load->second.access));
     }
-    if (fed || !store.cell() || store.making == Making::Constant) return;
+    if (fed || !store.cell()) return;
+    // An atomic's value is what the cell holds afterwards, not what the thread brought.
+    if (store.op == AccessOp::Atomic) return add(store, {}, store.cell(), "");
+    if (store.making == Making::Constant) return;
     add(store, store.making == Making::Copy ? flights.front().from : ReplayCell{}, store.cell(), textOf(store));
   }
 

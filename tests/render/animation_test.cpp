@@ -3,6 +3,7 @@
 
 #include "played.hpp"
 #include "render/lanes.hpp"
+#include "render/moment.hpp"
 #include "render/stage.hpp"
 #include "render/timeline_bar.hpp"
 
@@ -149,6 +150,19 @@ TEST_F(Animated, ABankConflictIsAPileInOneBank) {
   const Image image = gui.image();
   EXPECT_EQ(image.at(25, 171), colorOfRamp(1));
   EXPECT_EQ(image.at(35, 171), kColors.cell);
+}
+
+TEST(Moment, AnAtomicFliesFromItsThreadWithoutAValue) {
+  const Played played(test::setupOf(R"(/* gridlens
+  output total[1] = 0
+  block  8
+*/
+__global__ void count(int* total) { atomicAdd(total, 1); })"),
+                      0);
+  const Moment moment(*played.replay, {0, played.replay->timeline.end()});
+  ASSERT_EQ(moment.carried.size(), 8);
+  for (const Carried& carried : moment.carried)
+    EXPECT_EQ(std::tie(carried.from, carried.to, carried.text), std::tuple(ReplayCell{}, ReplayCell{0, 0}, ""));
 }
 
 TEST(Playback, PlaysEveryStretchAndScrubsToItsEnds) {
