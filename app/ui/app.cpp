@@ -141,7 +141,7 @@ void App::drawCentre(ImVec2 low, ImVec2 high) {
 
 void App::drawRight(ImVec2 low, ImVec2 high) {
   if (session_.program() != nullptr) {
-    const float top = ImTrunc(ImLerp(low.y, high.y, 0.76F));
+    const float top = ImTrunc(high.y - ConsolePanel::height(context_, (high.y - low.y) * 0.32F));
     pane("console", {low.x, top + 1}, high, kFixed, [&] { console_.draw(context_); });
     ImGui::GetWindowDrawList()->AddRectFilled({low.x, top}, {high.x, top + 1}, theme_.colors.border);
     high.y = top;

@@ -16,6 +16,10 @@ Color colorOf(Console::Stream stream, const render::Palette& colors) {
   return stream == Console::Stream::Errors ? colors.warning : colors.accent;
 }
 
+bool asksForInput(const ProgramState& state) {
+  return state.phase == ProgramState::Phase::Running && state.console->takesInput();
+}
+
 void drawHeading(const Context& context, const Console& console) {
   const Widgets& widgets = context.widgets;
   widgets.heading(console.dropped() == 0
@@ -43,6 +47,13 @@ void drawLines(const Context& context, const Console& console) {
 
 }  // namespace
 
+float ConsolePanel::height(const Context& context, float most) {
+  const ProgramState& state = context.session.program()->state();
+  const float lines =
+      static_cast<float>(std::max<size_t>(state.console->size(), 2)) * context.px(render::kCodeSize + 2);
+  return std::min(most, context.px(62) + lines + (asksForInput(state) ? ImGui::GetFrameHeightWithSpacing() : 0));
+}
+
 void ConsolePanel::drawInput(Context& context) {
   Console& console = *context.session.program()->state().console;
   const std::string_view end = "End input";
@@ -64,7 +75,7 @@ void ConsolePanel::draw(Context& context) {
   const ProgramState& state = context.session.program()->state();
   const Console& console = *state.console;
   drawHeading(context, console);
-  const bool asks = state.phase == ProgramState::Phase::Running && console.takesInput();
+  const bool asks = asksForInput(state);
   const float height = ImGui::GetContentRegionAvail().y - (asks ? ImGui::GetFrameHeightWithSpacing() : 0);
   if (ImGui::BeginChild("lines", {0, std::max(height, 1.0F)}, 0, ImGuiWindowFlags_HorizontalScrollbar)) {
     if (console.size() == 0 && state.result)

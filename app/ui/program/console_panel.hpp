@@ -7,6 +7,7 @@ namespace gridlens::ui {
 // A program's output, and a line for its standard input while it runs.
 class ConsolePanel {
  public:
+  static float height(const Context& context, float most);  // Little output takes little room.
   void draw(Context& context);
 
  private:
