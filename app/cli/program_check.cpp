@@ -17,7 +17,6 @@
 namespace gridlens::cli {
 namespace {
 
-using analysis::counted;
 using program::Result;
 using Ending = Result::Ending;
 

@@ -44,20 +44,36 @@ std::span<std::byte> Allocation::writable() {
   return *unlent_;
 }
 
+// In place of the pattern a kernel finds zeros, as it usually does on a GPU.
 std::shared_ptr<const Bytes> Allocation::lend() {
   noticeHostWrites(0, bytes);
-  if (mapping_ && (!contents_ || std::memcmp(contents_->data(), mapping_.get(), bytes) != 0))
-    contents_ = std::make_shared<const Bytes>(mapping_.get(), mapping_.get() + bytes);
+  lentWithGaps_ = mapping_ && !initialised.all();
+  if (mapping_ && (!contents_ || lentWithGaps_ || std::memcmp(contents_->data(), mapping_.get(), bytes) != 0)) {
+    Bytes copy(mapping_.get(), mapping_.get() + bytes);
+    initialised.forEachGap(0, bytes, [&](uint64_t begin, uint64_t end) { std::memset(&copy[begin], 0, end - begin); });
+    contents_ = std::make_shared<const Bytes>(std::move(copy));
+  }
   unlent_ = nullptr;
   return contents_;
 }
 
-// Only what the kernel changed goes back, since the program's other threads may be at work on the rest.
 void Allocation::adopt(std::shared_ptr<const Bytes> contents) {
-  constexpr uint64_t kPiece = 256;
-  for (uint64_t at = 0; mapping_ && contents != contents_ && at < bytes; at += kPiece)
-    if (const uint64_t length = std::min(kPiece, bytes - at); std::memcmp(&(*contents)[at], &(*contents_)[at], length) != 0)
-      std::memcpy(mapping_.get() + at, &(*contents)[at], length);
+  if (lentWithGaps_) {
+    uint64_t done = 0;
+    const auto copyUpTo = [&](uint64_t gap, uint64_t next) {
+      std::memcpy(mapping_.get() + done, contents->data() + done, gap - done);
+      done = next;
+    };
+    initialised.forEachGap(0, bytes, copyUpTo);
+    copyUpTo(bytes, bytes);
+  } else if (mapping_ && contents != contents_) {
+    // Only what the kernel changed goes back, since the program's other threads may be at work on the rest.
+    constexpr uint64_t kPiece = 256;
+    for (uint64_t at = 0; at < bytes; at += kPiece)
+      if (const uint64_t length = std::min(kPiece, bytes - at);
+          std::memcmp(&(*contents)[at], &(*contents_)[at], length) != 0)
+        std::memcpy(mapping_.get() + at, &(*contents)[at], length);
+  }
   contents_ = std::move(contents);
   unlent_ = nullptr;
 }

@@ -47,7 +47,9 @@ class Allocation {
   KernelUse use;
 
   uint64_t address() const { return windowAddress(window); }
-  bool holds(uint64_t pointer, uint64_t count) const { return pointer - address() <= bytes && count <= bytes - (pointer - address()); }
+  bool holds(uint64_t pointer, uint64_t count) const {
+    return pointer - address() <= bytes && count <= bytes - (pointer - address());
+  }
 
   // Managed and pinned memory, which the program sees too. It starts as a pattern that nobody would store.
   void share(std::shared_ptr<std::byte> mapping);
@@ -59,6 +61,7 @@ class Allocation {
 
   // For a Launch: the same object while the bytes are the same. Null for zeros.
   std::shared_ptr<const Bytes> lend();
+  // What a launch made of them. `initialised` must already hold what it wrote.
   void adopt(std::shared_ptr<const Bytes> contents);
 
   void release();
@@ -66,6 +69,7 @@ class Allocation {
  private:
   std::shared_ptr<std::byte> mapping_;
   std::shared_ptr<const Bytes> contents_;
+  bool lentWithGaps_ = false;
   Bytes* unlent_ = nullptr;  // The contents, while nobody else has seen them.
 };
 

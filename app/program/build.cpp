@@ -34,19 +34,21 @@ class Unit {
     const std::string text = fmt::format("#line 1 {}\n{}\n", inQuotes(path), file_->text);
     writeFile(folder_ / "options", options(fs::path(path).parent_path()));
     writeFile(folder_ / "unit.cu", text);
-    if (path.ends_with(".c"))
-      compileC();
-    else
+    if (path.ends_with(".cu") || source::contains(text, "__global__") || source::contains(text, "<<<"))
       compileCuda();
+    else
+      compilePlain(path.ends_with(".c"));
     return folder_ / "unit.o";
   }
 
  private:
+  // From version 15, g++ aborts unoptimised programs that index a reserved vector, as tutorials do and others allow.
   std::string options(const std::string& ownFolder) const {
     const source::Settings& settings = executable_.program.settings;
     std::vector<std::string> words{"-g1",
                                    "-w",
                                    "-fno-working-directory",
+                                   "-D_GLIBCXX_NO_ASSERTIONS",
                                    "-iquote" + ownFolder,
                                    "-idirafter" + runtimeFolder().string(),
                                    "-include",
@@ -73,8 +75,25 @@ class Unit {
     other.get();
   }
 
-  void compileC() const {
-    run({toolchain().hostCompiler, "@options", "-I" + toolchain().headers, "-x", "c", "-c", "unit.cu", "-o", "unit.o"});
+  // As nvcc does, since such a file may use names that CUDA's headers take.
+  void compilePlain(bool isC) const {
+    const Toolchain& tools = toolchain();
+    std::vector<std::string> command{"env",
+                                     "LC_ALL=C",
+                                     tools.hostCompiler,
+                                     "@options",
+                                     "-I" + tools.headers,
+                                     "-isystem",
+                                     tools.headers + "/cccl",
+                                     "-x",
+                                     isC ? "c" : "c++",
+                                     "-c",
+                                     "unit.cu",
+                                     "-o",
+                                     "unit.o"};
+    if (!isC && source::contains(file_->text, "cuda_runtime"))
+      command.insert(command.end(), {"-include", "gridlens_prelude.h"});
+    run(std::move(command));
   }
 
   void compileCuda() const {

@@ -77,8 +77,9 @@ void blameArgument(State& state, const Launch& launch, const HostLine& site, Fin
 }
 
 void blameAllocation(State& state, const Allocation& allocation, Finding& finding) {
-  const std::string origin = state.code.describe(allocation, finding.file);
   const bool isTooSmall = finding.kind == FindingKind::OutOfBounds;
+  if (isTooSmall && finding.cause != Cause::Unknown && finding.cause != Cause::BytesForElements) return;
+  const std::string origin = state.code.describe(allocation, finding.file);
   if (isTooSmall)
     explain(finding, fmt::format("On the host, {} has {}.", origin, counted(allocation.bytes, "byte")));
   else if (allocation.initialised.none())

@@ -146,12 +146,12 @@ void Launcher::shape(Launch& launch, Trace& trace, const KernelEntry& entry) {
 void Launcher::apply(const Outcome& outcome, size_t row) {
   for (int index = 0; index < std::ssize(outcome.contents); ++index) {
     Allocation& allocation = *state_.memory.live(outcome.launch->buffers[index].address());
+    noteKernelUse(allocation,
+                  {outcome.launch, outcome.trace, index, row, state_.journal.launchCount() - 1, outcome.site});
     const bool isWritten = outcome.trace->arrays[index].written != 0;
     if (isWritten) allocation.adopt(outcome.contents[index]);
     if (isWritten && allocation.home == Home::Registered)
       state_.link.write(allocation.hostAddress, allocation.readable());
-    noteKernelUse(allocation,
-                  {outcome.launch, outcome.trace, index, row, state_.journal.launchCount() - 1, outcome.site});
   }
   if (unflushed_.size() < kMaxOutputBytes) unflushed_ += outcome.trace->output;
   lasting_ = lastingErrorOf(*outcome.launch, *outcome.trace);

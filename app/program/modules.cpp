@@ -19,7 +19,7 @@ const ptx::Variable& variableOf(const ptx::Module& module, const std::string& sy
 }  // namespace
 
 void Modules::addKernel(uint64_t handle, uint64_t hostAddress, std::string symbol) {
-  kernels_.try_emplace(hostAddress, &modules_[handle], std::move(symbol));
+  kernels_.emplace(hostAddress, KernelEntry{&modules_[handle], std::move(symbol)});
 }
 
 uint64_t Modules::addVariable(uint64_t handle, uint64_t hostAddress, std::string symbol, bool isManaged) {

@@ -57,6 +57,14 @@ bool largerGridWrites(State& state, const Writer& writer, const Finding& finding
   return false;  // That grid is past our limits.
 }
 
+// The cause that was guessed has not held up.
+void makeNote(Finding& finding) {
+  finding.severity = Severity::Note;
+  finding.cause = Cause::Unknown;
+  finding.remedy = {};
+  if (const size_t end = finding.explanation.find(". "); end != std::string::npos) finding.explanation.resize(end + 1);
+}
+
 void judgeKernels(State& state, Allocation& allocation, const Ranges& ranges, const protocol::Stack* copy) {
   const Writer writer = *allocation.use.writer;
   const uint64_t each = writer.launch->buffers[writer.array].type.bytes;
@@ -66,26 +74,37 @@ void judgeKernels(State& state, Allocation& allocation, const Ranges& ranges, co
   if (wasFilled) elements = gapsOf(allocation, allocation.use.written, ranges, each);
   if (elements.empty()) return;
 
-  ProgramFinding finding{analysis::unwrittenFinding(*writer.launch, *writer.trace, writer.array, std::move(elements)), writer.row, writer.number};
-  finding.severity = Severity::Error;
-  if (wasFilled) finding.severity = allocation.use.raced || largerGridWrites(state, writer, finding) ? Severity::Warning : Severity::Note;
+  ProgramFinding finding{analysis::unwrittenFinding(*writer.launch, *writer.trace, writer.array, std::move(elements)),
+                         writer.row, writer.number};
+  finding.severity = wasFilled ? Severity::Warning : Severity::Error;
+  // Kernels use part of a buffer on purpose when it is a reduction's scratch space, or when the host fills the rest.
+  const bool mayBeMeant = allocation.use.isRead || (wasFilled && !allocation.use.raced);
+  if (mayBeMeant && !largerGridWrites(state, writer, finding)) makeNote(finding);
   addHostCause(state, *writer.launch, writer.site, finding);
   const std::string_view contents = wasFilled ? "what the host had put there" : "arbitrary bytes";
-  analysis::explain(finding, copy == nullptr ? fmt::format("The host finds {} in their place.", contents)
-                                             : fmt::format("The copy on {} brings back {}.", HostCode::lineText(state.code.lineOf(*copy), finding.file), contents));
+  analysis::explain(finding, copy == nullptr
+                                 ? fmt::format("The host finds {} in their place.", contents)
+                                 : fmt::format("The copy on {} brings back {}.",
+                                               HostCode::lineText(state.code.lineOf(*copy), finding.file), contents));
   state.journal.add(std::move(finding));
 }
 
 void judgeCopy(State& state, const Allocation& allocation, const Ranges& ranges, const protocol::Stack& copy) {
   uint64_t bytes = 0;
   const bool isPadded = allocation.pitch != 0 && allocation.pitch != allocation.size.width;
-  if (isPadded) bytes = gapsOf(allocation, allocation.initialised, ranges, 1).size();
-  else for (const auto& [begin, end] : ranges) allocation.initialised.forEachGap(begin, end, [&](uint64_t from, uint64_t to) { bytes += to - from; });
+  if (isPadded)
+    bytes = gapsOf(allocation, allocation.initialised, ranges, 1).size();
+  else
+    for (const auto& [begin, end] : ranges)
+      allocation.initialised.forEachGap(begin, end, [&](uint64_t from, uint64_t to) { bytes += to - from; });
   if (bytes == 0) return;
   ProgramFinding finding = state.code.finding(FindingKind::Unwritten, copy, &allocation);
   finding.title = fmt::format("The copy brings back {} that nothing has written", analysis::counted(bytes, "byte"));
-  analysis::explain(finding, fmt::format("No kernel, copy or memset has stored to {}{}. Is it the buffer that you meant, and is the kernel given it?",
-                                         allocation.initialised.none() ? "" : "that part of ", state.code.describe(allocation, finding.file)));
+  analysis::explain(
+      finding,
+      fmt::format(
+          "No kernel, copy or memset has stored to {}{}. Is it the buffer that you meant, and is the kernel given it?",
+          allocation.initialised.none() ? "" : "that part of ", state.code.describe(allocation, finding.file)));
   state.journal.add(std::move(finding));
 }
 

@@ -55,6 +55,7 @@ TEST(Build, SeveralFilesWithOptionsInAnAwkwardFolder) {
       folder + "/launch.cu"));
   program.files.push_back(
       source::kernelFileFromText("int size(void) { int new = 8; return new; }", folder + "/size.c"));
+  program.files.push_back(source::kernelFileFromText("struct float3 {};", folder + "/plain.cpp"));
   program.settings = {.defines = {"AT=2", "TEXT=\"a $b\""}, .includeFolders = {folder + "/headers"}};
 
   const program::Result result = runOn(cpuEngine(), program);

@@ -71,6 +71,11 @@ TEST(Mistakes, AClearedOutputWarnsOnlyIfALargerGridWouldFinishIt) {
   EXPECT_THAT(run("cleared-and-part-used").findings, ElementsAre(Field(&Finding::severity, Severity::Note)));
 }
 
+TEST(Mistakes, GapsInABufferThatKernelsReadAreAnErrorOnlyIfALargerGridWouldFillThem) {
+  EXPECT_THAT(run("scratch-space").findings, ElementsAre(Field(&Finding::severity, Severity::Note)));
+  EXPECT_THAT(run("accumulating-short-grid").findings, ElementsAre(Field(&Finding::severity, Severity::Error)));
+}
+
 TEST(Mistakes, AFaultInALoopIsOneFindingAndTheProgramGoesOn) {
   const program::Result result = run("outside-in-a-loop");
   ASSERT_THAT(messagesOf(result), ElementsAre(StartsWith("out-of-bounds")));

@@ -15,6 +15,13 @@ __global__ void fromBag(int* to, const Bag* bag) { *to = bag->items[0]; }
 __global__ void insist(int n) { assert(n > 0); }
 __global__ void atIndex(int* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
 
+__global__ void addPairs(const int* in, int* sums) { sums[blockIdx.x] = in[2 * blockIdx.x] + in[2 * blockIdx.x + 1]; }
+__global__ void countUp(int* out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = 0;
+  out[i] += i;
+}
+
 int main(int argc, char** argv) {
   int host[64] = {0};
   int *device, *other;
@@ -78,9 +85,11 @@ int main(int argc, char** argv) {
   }
   SCENE("unset-managed") {
     cudaMallocManaged(&other, 8);
-    other[0] = 0;
+    other[0] = 5;
     copyOne<<<1, 1>>>(device, other);
-    copyOne<<<1, 1>>>(device, other + 1);
+    copyOne<<<1, 1>>>(other, other + 1);
+    OK(cudaDeviceSynchronize());
+    CHECK(other[0] == 0);
   }
   SCENE("cleared-short-grid") {
     cudaMemset(device, 0, sizeof host);
@@ -90,6 +99,16 @@ int main(int argc, char** argv) {
   SCENE("cleared-and-part-used") {
     cudaMemset(device, 0, sizeof host);
     fill<<<1, 32>>>(device, 32, 0);
+    cudaMemcpy(host, device, sizeof host, cudaMemcpyDeviceToHost);
+  }
+  SCENE("scratch-space") {
+    cudaMemset(device, 0, 16);
+    addPairs<<<2, 1>>>(device, other);
+    addPairs<<<1, 1>>>(other, other);
+    cudaMemcpy(host, other, sizeof host, cudaMemcpyDeviceToHost);
+  }
+  SCENE("accumulating-short-grid") {
+    countUp<<<1, 32>>>(device);
     cudaMemcpy(host, device, sizeof host, cudaMemcpyDeviceToHost);
   }
   SCENE("outside-in-a-loop") {

@@ -3,6 +3,8 @@
 #include <conio.h>
 #include <unistd.h>
 
+#include <vector>
+
 #include "scenes.h"
 
 // The toolkit's own headers use such names, so the old functions cannot come back as macros.
@@ -87,6 +89,11 @@ int main(int argc, char** argv) {
     for (int* data : {managed, pinned, alias, host}) twice<<<1, 4>>>(data);
     OK(cudaDeviceSynchronize());
     CHECK(managed[3] == 6 && pinned[3] == 6 && host[3] == 12);
+    int* fresh;
+    OK(cudaMallocManaged(&fresh, 4));
+    fill<<<1, 1>>>(fresh, 1, 0);
+    OK(cudaDeviceSynchronize());
+    CHECK(*fresh == 0);
     managed[3] = 50;
     twice<<<1, 4>>>(managed);
     OK(cudaMemcpy(pinned, managed, 16, cudaMemcpyDefault));
@@ -176,6 +183,13 @@ int main(int argc, char** argv) {
     CHECK(host[0] == 496);
     OK(cudaThreadExit());
     getch();
+  }
+  SCENE("reserved-vector") {
+    std::vector<int> values;
+    values.reserve(4);
+    fill<<<1, 4>>>(device, 4, 0);
+    OK(cudaMemcpy(values.data(), device, 16, cudaMemcpyDeviceToHost));
+    CHECK(values[3] == 3);
   }
   SCENE("many-allocations") {
     for (int round = 0; round < 2000; ++round) {
