@@ -27,6 +27,11 @@ bool fenceMayOrder(const Evidence& evidence, const RacePair& pair) {
   const auto& sites = evidence.kernel.sites;
   if (isFlag(sites[pair.writer.site]) && isFlag(sites[pair.other.site]) && !pair.updates)
     return evidence.kernel.has(SiteKind::Fence);
+  // The block that draws the last ticket may then put the counter back.
+  const auto [earlier, later] = std::minmax(pair.writer.site, pair.other.site);
+  if (sites[earlier].kind == SiteKind::Atomic && sites[later].kind == SiteKind::Store &&
+      siteBetween(evidence, 0, earlier, SiteKind::Fence))
+    return true;
   const int store = evidence.stores(pair.other.site) ? std::min(pair.writer.site, pair.other.site) : pair.writer.site;
   const auto fence = siteBetween(evidence, store, static_cast<int>(sites.size()), SiteKind::Fence);
   return fence && std::any_of(sites.begin() + *fence, sites.end(),

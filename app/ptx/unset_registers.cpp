@@ -33,6 +33,11 @@ std::vector<std::string> namesOfRegisters(const Kernel& kernel) {
   return names;
 }
 
+// A bit-field is set by masking the word around it, whose other bits may not be set yet.
+bool maySetBitField(const Instruction& instruction) {
+  return instruction.opcode.is("bfi") || (instruction.opcode.is("and") && instruction.opcode.type() != Type::Pred);
+}
+
 // A struct is copied to a local variable or a parameter whole, with the fields that are not set yet.
 bool storesLocally(const Kernel& kernel, const Instruction& instruction) {
   if (!instruction.opcode.is("st") || !instruction.sources[0].isSymbol()) return false;
@@ -81,7 +86,7 @@ void checkUnsetRegisters(Kernel& kernel) {
     if (!copies && !setsBitField(original, &instruction - original.data()) && !instruction.opcode.is("note") &&
         instruction.site != kPlumbing && !storesLocally(kernel, instruction)) {
       forEachInput(instruction, [&](const Operand& input) {
-        if (!flagOf(input)) return;
+        if (!flagOf(input) || (names[input.index].empty() && maySetBitField(instruction))) return;
         const int32_t site =
             addSite(kernel, {.kind = SiteKind::UnsetVariable, .location = location, .name = names[input.index]});
         emit({"fault", {}, {}, 0, flagOf(input), true, site});

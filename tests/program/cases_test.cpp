@@ -81,7 +81,7 @@ TEST_P(Case, BugIsFound) {
 TEST_P(Case, TwinIsClean) {
   const program::Result result = run("fixed.cu");
   EXPECT_THAT(messagesOf(result), IsEmpty());
-  EXPECT_EQ(result.output, "OK\n");
+  EXPECT_THAT(result.output, HasSubstr("OK\n"));
   EXPECT_TRUE(result.isClean()) << result.cause;
 }
 

@@ -17,7 +17,7 @@ TEST_P(CorrectScene, PassesItsOwnChecksWithNoAlarm) {
 
 INSTANTIATE_TEST_SUITE_P(, CorrectScene,
                          Values("symbols", "shared-with-host", "pitched", "box", "streams", "stored-pointers", "device",
-                                "old-names", "reserved-vector", "many-allocations"));
+                                "old-names", "bit-fields", "tickets", "reserved-vector", "many-allocations"));
 
 TEST(Runtime, KernelsPrintWhenTheHostWaits) {
   const program::Result result = runScene("runtime.cu", "printing");

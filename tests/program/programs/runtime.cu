@@ -51,6 +51,24 @@ __global__ void useShared(int* out) {
   *out = room[15000];
 }
 
+struct Group {
+  unsigned kind : 7, size : 25;
+  __device__ Group(int threads) { kind = 1, size = threads; }
+};
+
+__global__ void useBitFields(int* out) {
+  Group group(blockDim.x);
+  *out = group.size;
+}
+
+__device__ unsigned tickets;
+
+__global__ void lastBlockResets(int* out) {
+  out[blockIdx.x] = 1;
+  __threadfence();
+  if (atomicInc(&tickets, gridDim.x) == gridDim.x - 1) tickets = 0;
+}
+
 struct Matrix {
   int width, height;
   float* elements;
@@ -191,6 +209,8 @@ int main(int argc, char** argv) {
     OK(cudaMemcpy(values.data(), device, 16, cudaMemcpyDeviceToHost));
     CHECK(values[3] == 3);
   }
+  SCENE("bit-fields") useBitFields<<<1, 1>>>(device);
+  SCENE("tickets") lastBlockResets<<<4, 1>>>(device);
   SCENE("many-allocations") {
     for (int round = 0; round < 2000; ++round) {
       OK(cudaFree(device));
