@@ -60,6 +60,7 @@ Target Board::refreshed(const Target& target) const {
 
 std::optional<Rect> Board::rectOf(Cell cell) const {
   const PlacedPanel* placed = find(Panel::Kind::Buffer, cell.array);
+  if (placed == nullptr) placed = find(Panel::Kind::Shared, cell.array);
   return placed != nullptr ? placed->rectOf(cell.element) : std::nullopt;
 }
 

@@ -9,6 +9,7 @@
 #include "ui/panels/file_chooser.hpp"
 #include "ui/program/program_runner.hpp"
 #include "ui/state/files.hpp"
+#include "ui/state/inspector.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -73,6 +74,22 @@ bool hasDepth(const Context& c) {
 
 bool onGpu(const Context& c) { return c.results().engine && c.results().engine->kind == EngineKind::Gpu; }
 
+bool canPlay(const Context& c) { return c.player.canPlay(); }
+
+bool animates(const Context& c) { return c.player.animates(); }
+
+template <Grain kGrain>
+constexpr Action grainAction(ActionId id, const char* label, ImGuiKey key) {
+  return {id, Menu::Animation, label, key, [](Context& c) { c.player.setGrain(kGrain); }, canPlay,
+          [](const Context& c) { return c.player.grain() == kGrain; }};
+}
+
+template <Page kPage>
+constexpr Action pageAction(ActionId id, const char* label, ImGuiKey key) {
+  return {id, Menu::Inspector, label, key, [](Context& c) { c.inspector.page = kPage; }, nullptr,
+          [](const Context& c) { return c.inspector.page == kPage; }};
+}
+
 using enum ActionId;
 
 constexpr Action kActions[] = {
@@ -116,6 +133,25 @@ constexpr Action kActions[] = {
     {Legend, Menu::Picture, "Legend", ImGuiKey_L, [](Context& c) { c.view().showLegend ^= true; }, nullptr,
      [](const Context& c) { return c.view().showLegend; }},
 
+    {Play, Menu::Animation, "Play or pause", ImGuiKey_Space, [](Context& c) { c.player.toggle(); }, canPlay},
+    {StepForward, Menu::Animation, "Step forward", ImGuiKey_RightArrow, [](Context& c) { c.player.stepForward(); }, canPlay},
+    {StepBack, Menu::Animation, "Step back", ImGuiKey_LeftArrow, [](Context& c) { c.player.stepBack(); }, animates},
+    {ToStart, Menu::Animation, "To the start", ImGuiKey_Home, [](Context& c) { c.player.goToStart(); }, animates},
+    {ToEnd, Menu::Animation, "To the end", ImGuiKey_End, [](Context& c) { c.player.goToEnd(); }, animates},
+    {Faster, Menu::Animation, "Faster", ImGuiKey_RightBracket, [](Context& c) { c.player.scaleSpeed(2); }, animates},
+    {Slower, Menu::Animation, "Slower", ImGuiKey_LeftBracket, [](Context& c) { c.player.scaleSpeed(0.5); }, animates},
+    grainAction<Grain::Phase>(ByPhase, "Step from barrier to barrier", ImGuiKey_1),
+    grainAction<Grain::Action>(ByAccess, "Step by memory access", ImGuiKey_2),
+    grainAction<Grain::Line>(ByLine, "Step by source line", ImGuiKey_3),
+    grainAction<Grain::Warp>(ByWarp, "Step warp by warp", ImGuiKey_4),
+    {PlayBlock, Menu::Animation, "Play one block", ImGuiKey_B, [](Context& c) { c.player.play(Showing::Block); }, canPlay},
+    {PlayGrid, Menu::Animation, "Play the whole grid", ImGuiKey_W, [](Context& c) { c.player.play(Showing::Grid); }, canPlay},
+    {ShowResult, Menu::Animation, "Back to the result", ImGuiKey_R, [](Context& c) { c.player.show(Showing::Result); }, animates},
+
+    pageAction<Page::Selection>(SelectionPage, "Explain the selection", ImGuiKey_S),
+    pageAction<Page::Memory>(MemoryPage, "Sectors and banks of an access", ImGuiKey_M),
+    pageAction<Page::Arguments>(ArgumentsPage, "The arguments as received", ImGuiKey_A),
+
     {LightTheme, Menu::Window, "Light theme", kCtrl | ImGuiKey_L, [](Context& c) { c.look.dark ^= true; }, nullptr,
      [](const Context& c) { return !c.look.dark; }},
     {LargerText, Menu::Window, "Larger text", kCtrl | ImGuiKey_Equal, [](Context& c) { scaleText(c, 0.125F); }},
@@ -141,9 +177,10 @@ std::span<const Action> actions() { return kActions; }
 std::string keysText(const Action& action) {
   if (action.keys == 0) return "";
   const auto key = static_cast<ImGuiKey>(action.keys & ~ImGuiMod_Mask_);
-  const char* name = key == ImGuiKey_Equal ? "=" : (key == ImGuiKey_Minus ? "−" : ImGui::GetKeyName(key));
-  return fmt::format("{}{}{}", (action.keys & kCtrl) != 0 ? "Ctrl " : "", (action.keys & kShift) != 0 ? "Shift " : "",
-                     name);
+  constexpr std::pair<ImGuiKey, const char*> kSigns[] = {{ImGuiKey_Equal, "="}, {ImGuiKey_Minus, "−"}, {ImGuiKey_LeftArrow, "←"}, {ImGuiKey_RightArrow, "→"}, {ImGuiKey_LeftBracket, "["}, {ImGuiKey_RightBracket, "]"}};
+  const char* name = ImGui::GetKeyName(key);
+  for (const auto& [signKey, sign] : kSigns) if (signKey == key) name = sign;
+  return fmt::format("{}{}{}", (action.keys & kCtrl) != 0 ? "Ctrl " : "", (action.keys & kShift) != 0 ? "Shift " : "", name);
 }
 
 void perform(Context& context, ActionId id) {
@@ -157,15 +194,21 @@ void obeyShortcuts(Context& context) {
   for (const Action& action : kActions) {
     const bool isTyped = (action.keys & kCtrl) == 0 && action.keys != ImGuiKey_F1 && action.keys != ImGuiKey_F5;
     if (action.keys == 0 || (isTyped && ImGui::GetIO().WantTextInput)) continue;
-    if (ImGui::Shortcut(action.keys, ImGuiInputFlags_RouteGlobal)) perform(context, action.id);
+    const ImGuiInputFlags repeat = action.id == StepForward || action.id == StepBack ? ImGuiInputFlags_Repeat : 0;
+ if (ImGui::Shortcut(action.keys, ImGuiInputFlags_RouteGlobal | repeat)) perform(context, action.id);
   }
 }
 
-void actionButton(Context& context, ActionId id, std::string_view shortLabel) {
+void actionButton(Context& context, ActionId id, std::string_view shortLabel, std::string_view name) {
   const Action& action = actionOf(id);
   ImGui::BeginDisabled(!isEnabled(context, action));
-  if (context.widgets.button(shortLabel, isOn(context, action))) perform(context, id);
+  if (context.widgets.button(shortLabel, isOn(context, action), name)) perform(context, id);
   ImGui::EndDisabled();
+  actionTip(context, id);
+}
+
+void actionTip(Context& context, ActionId id) {
+  const Action& action = actionOf(id);
   context.widgets.tip(fmt::format("{}    {}", action.label, keysText(action)));
 }
 

@@ -28,7 +28,8 @@ enum class ActionId : uint8_t {
   Cubes,
   Threads,
   Legend,
-  LightTheme,
+  Play, StepForward, StepBack, ToStart, ToEnd, Faster, Slower, ByPhase, ByAccess, ByLine, ByWarp, PlayBlock, PlayGrid, ShowResult, SelectionPage, MemoryPage, ArgumentsPage,
+LightTheme,
   LargerText,
   SmallerText,
   NormalText,
@@ -36,7 +37,7 @@ enum class ActionId : uint8_t {
   Help
 };
 
-enum class Menu : uint8_t { File, Launch, Picture, Window };
+enum class Menu : uint8_t { File, Launch, Picture, Animation, Inspector, Window };
 
 // Buttons, menus, shortcuts and the help sheet are all made from these.
 struct Action {
@@ -54,7 +55,8 @@ std::string keysText(const Action& action);
 
 void perform(Context& context, ActionId id);
 void obeyShortcuts(Context& context);
-void actionButton(Context& context, ActionId id, std::string_view shortLabel);
+void actionButton(Context& context, ActionId id, std::string_view shortLabel, std::string_view name = {});
+void actionTip(Context& context, ActionId id);  // For the last item.
 void actionRows(Context& context, Menu menu);  // Inside a popup.
 
 void openFile(Context& context, const std::string& path);

@@ -9,7 +9,7 @@
 #include "ui/panels/buffers_panel.hpp"
 #include "ui/panels/color_panel.hpp"
 #include "ui/panels/help_sheet.hpp"
-#include "ui/panels/selection_panel.hpp"
+#include "ui/panels/inspector_panel.hpp"
 #include "ui/panels/status_line.hpp"
 #include "ui/program/program_panel.hpp"
 #include "ui/state/files.hpp"
@@ -49,6 +49,8 @@ void App::frame() {
   const auto& engine = session_.results().engine;
   if (engine && engine->kind == EngineKind::Gpu) upload_.choose(look_.forceCopy);
   if (const auto dropped = desktop_.takeDroppedFiles(); !dropped.empty()) openFile(context_, dropped.back());
+  player_.update(inspector_.wantsReplay());
+  inspector_.update();
   applyLook();
   desktop_.beginFrame();
   layOut();
@@ -73,6 +75,8 @@ void App::applyLook() {
 void App::scheduleFrames() {
   const ImGuiContext& gui = *ImGui::GetCurrentContext();
   if ((session_.results().run && canvas_.animating()) || (gui.DimBgRatio > 0 && gui.DimBgRatio < 1)) desktop_.wake();
+  if (player_.moving()) desktop_.drawAgainIn(1.0 / 120);
+  if (player_.activity() || timeline_.awaitsDoubleClick()) desktop_.drawAgainIn(0.05);
   const bool tooltipDue = gui.HoverItemDelayId != 0 && gui.HoverItemDelayTimer < gui.Style.HoverDelayNormal;
   if (tooltipDue) desktop_.drawAgainIn(gui.Style.HoverDelayNormal);
   // A tooltip is hidden for one frame while it is measured.
@@ -134,9 +138,13 @@ void App::drawLeft() {
 
 void App::drawCentre(ImVec2 low, ImVec2 high) {
   ImGui::GetWindowDrawList()->AddRectFilled(low, high, theme_.colors.canvas);
-  const float cards = high.y - findings_.height((high.y - low.y) * 0.36F);
-  pane("picture", low, {high.x, cards}, kFixed, [&] { picture_.draw(context_); });
-  pane("findings", {low.x, cards}, high, 0, [&] { findings_.draw(context_); });
+  // The animation needs the room more than good news does.
+  const bool hidden = player_.animates() && findingsAreGoodNews(context_);
+  const float cards = high.y - (hidden ? 0 : findings_.height((high.y - low.y) * (player_.animates() ? 0.2F : 0.36F)));
+  const float timeline = cards - TimelinePanel::height(context_);
+  pane("picture", low, {high.x, timeline}, kFixed, [&] { picture_.draw(context_); });
+  pane("timeline", {low.x, timeline}, {high.x, cards}, kFixed, [&] { timeline_.draw(context_); });
+  if (!hidden) pane("findings", {low.x, cards}, high, 0, [&] { findings_.draw(context_); });
 }
 
 void App::drawRight(ImVec2 low, ImVec2 high) {
@@ -145,16 +153,16 @@ void App::drawRight(ImVec2 low, ImVec2 high) {
     pane("console", {low.x, top + 1}, high, kFixed, [&] { console_.draw(context_); });
     ImGui::GetWindowDrawList()->AddRectFilled({low.x, top}, {high.x, top + 1}, theme_.colors.border);
     high.y = top;
-    if (selectionPanelIsIdle(context_)) {
+    if (inspectorPanelIsIdle(context_)) {
       canvas_.pointAt({});
       pane("source", low, high, kFixed, [&] { source_.draw(context_); });
       return;
     }
   }
-  const bool idle = selectionPanelIsIdle(context_);
-  const float split = ImTrunc(idle ? high.y - widgets_.px(112) : ImLerp(low.y, high.y, look_.sourceShare));
+  const bool idle = inspectorPanelIsIdle(context_);
+  const float split = ImTrunc(idle ? high.y - widgets_.px(116) : ImLerp(low.y, high.y, look_.sourceShare));
   pane("source", low, {high.x, split}, kFixed, [&] { source_.draw(context_); });
-  pane("selection", {low.x, split + 1}, high, 0, [&] { drawSelectionPanel(context_); });
+  pane("selection", {low.x, split + 1}, high, 0, [&] { drawInspectorPanel(context_); });
   if (idle)
     ImGui::GetWindowDrawList()->AddRectFilled({low.x, split}, {high.x, split + 1}, theme_.colors.border);
   else if (const auto y = widgets_.splitter("source edge", {low.x, split}, {high.x, split}))

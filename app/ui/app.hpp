@@ -5,10 +5,12 @@
 #include "ui/panels/findings_panel.hpp"
 #include "ui/panels/launch_panel.hpp"
 #include "ui/panels/source_panel.hpp"
+#include "ui/panels/timeline_panel.hpp"
 #include "ui/panels/top_bar.hpp"
 #include "ui/program/console_panel.hpp"
 #include "ui/shell/desktop.hpp"
 #include "ui/shell/upload.hpp"
+#include "ui/state/inspector.hpp"
 #include "ui/window.hpp"
 
 namespace gridlens::ui {
@@ -32,17 +34,20 @@ class App {
 
   Desktop desktop_;
   Session session_;
+  Player player_{session_, [this] { desktop_.wake(); }};
+  Inspector inspector_{session_, player_, [this] { desktop_.wake(); }};
   Look look_;
   render::Theme theme_;
   Widgets widgets_{theme_};
   Upload upload_;
   render::Canvas canvas_{upload_.hook()};
   FileChooser chooser_;
-  Context context_{session_, look_, theme_, theme_.colors, widgets_, canvas_, chooser_};
+  Context context_{session_, look_, theme_, theme_.colors, widgets_, canvas_, chooser_, player_, inspector_};
 
   TopBar topBar_;
   LaunchPanel launch_;
   CanvasPanel picture_;
+  TimelinePanel timeline_;
   FindingsPanel findings_;
   SourcePanel source_;
   ConsolePanel console_;

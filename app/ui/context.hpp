@@ -10,6 +10,8 @@ class Canvas;
 namespace gridlens::ui {
 
 class FileChooser;
+class Inspector;
+class Player;
 
 // Work that is over sooner is not announced, so that nothing flickers during a drag.
 constexpr double kQuietSeconds = 0.2;
@@ -18,7 +20,7 @@ constexpr double kQuietSeconds = 0.2;
 struct Look {
   bool dark = true;
   float zoom = 1;
-  float leftShare = 0.2F, rightShare = 0.31F;  // Of the window's width.
+  float leftShare = 0.17F, rightShare = 0.31F;  // Of the window's width.
   float sourceShare = 0.5F;                    // Of the right pane's height.
   bool forceCopy = false;
   bool help = false;
@@ -34,6 +36,8 @@ struct Context {
   Widgets& widgets;
   render::Canvas& canvas;
   FileChooser& chooser;
+  Player& player;
+  Inspector& inspector;
   std::optional<int> lineToShow;  // The source panel scrolls there, and clears it.
 
   Document& document() const { return session.document; }

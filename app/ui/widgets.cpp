@@ -187,7 +187,7 @@ int Widgets::stepsOfLastItem() {
   int steps = static_cast<int>(turned);
   turned -= static_cast<float>(steps);
   if (!ImGui::GetIO().WantTextInput)
-    steps += arrowSteps(ImGuiKey_UpArrow, ImGuiKey_DownArrow) + arrowSteps(ImGuiKey_RightArrow, ImGuiKey_LeftArrow);
+    steps += arrowSteps(ImGuiKey_UpArrow, ImGuiKey_DownArrow);
   if (steps != 0) stepped_ = ImGui::GetItemID();
   return steps;
 }

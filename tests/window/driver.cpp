@@ -8,6 +8,7 @@
 #include <reproc++/run.hpp>
 #include <sstream>
 #include <thread>
+#include <utility>
 
 #include "base/error.hpp"
 #include "ui/state/files.hpp"
@@ -178,6 +179,19 @@ render::Rect Window::place(const std::string& name) const {
       },
       "a place called " + name);
   return found;
+}
+
+void Window::awaitRest() const {
+  // A window that draws without a cause never has the same frame for this many looks in a row.
+  uint64_t last = 0;
+  int looks = 0;
+  waitUntil(
+      [&] {
+        const uint64_t now = frame().number;
+        looks = std::exchange(last, now) == now ? looks + 1 : 0;
+        return looks == 80;
+      },
+      [] { return "the window to rest"; });
 }
 
 render::Image Window::picture(const std::string& name) const {

@@ -55,6 +55,7 @@ class Window {
   void seeIn(const std::string& name, const std::string& text) const;
   render::Rect place(const std::string& name) const;
   void settle() const { place("up to date"); }
+  void awaitRest() const;  // Until it draws no more frames.
   render::Image picture(const std::string& name) const;
 
   void pointAt(render::Point point) const;

@@ -14,6 +14,16 @@ struct Case {
   std::vector<std::string> arguments;
 };
 
+// Text is Dear ImGui's work on either path, and its glyphs can be filtered a little differently from run to run.
+void blankOutText(render::Image& picture, const Frame& frame) {
+  for (const auto& [words, place] : frame.texts) {
+    const render::Rect box = place.grown(1).within({0, 0, static_cast<float>(picture.width), static_cast<float>(picture.height)});
+    for (int y = static_cast<int>(box.top); y < static_cast<int>(box.bottom); ++y)
+      for (int x = static_cast<int>(box.left); x < static_cast<int>(box.right); ++x)
+        picture.pixels[static_cast<size_t>(y) * picture.width + x] = 0;
+  }
+}
+
 // After a relaunch, so that the OpenGL buffers have been filled more than once.
 std::vector<render::Color> canvasOf(Case launch, bool interop) {
   launch.arguments.insert(launch.arguments.end(), {"--engine", "gpu"});
@@ -24,7 +34,9 @@ std::vector<render::Color> canvasOf(Case launch, bool interop) {
   window.pointAt(render::Point{2, 2});
   window.settle();
   window.see(interop ? "· CUDA-GL interop ·" : "interop is switched off");
-  return pixelsIn(window.picture(launch.name + (interop ? "-interop" : "-copy")), window.place("canvas"));
+  render::Image picture = window.picture(launch.name + (interop ? "-interop" : "-copy"));
+  blankOutText(picture, window.frame());
+  return pixelsIn(picture, window.place("canvas"));
 }
 
 TEST(GpuWindow, InteropAndCopyGiveTheSamePixels) {

@@ -26,16 +26,7 @@ TEST(Window, OpensOnARunningLessonAndThenDrawsNothing) {
   const render::Image picture = window.picture("first-screen");
   EXPECT_NE(colorOfCell(window, picture, "first of out"), colorOfCell(window, picture, "last of out"));
 
-  // A window that draws without a cause never has the same frame for this many looks in a row.
-  uint64_t last = 0;
-  int looks = 0;
-  waitUntil(
-      [&] {
-        const uint64_t now = window.frame().number;
-        looks = std::exchange(last, now) == now ? looks + 1 : 0;
-        return looks == 80;
-      },
-      [] { return "the window to rest"; });
+  window.awaitRest();
   EXPECT_EQ(window.quit(), 0);
 }
 

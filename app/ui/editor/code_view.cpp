@@ -107,6 +107,7 @@ class CodeView::Painter {
     const LineMark& mark = marks_.contains(row.line) ? marks_.at(row.line) : kNone;
     const float top = topOf(index);
     if (mark.lit || row.line == view_.shownLine_) band(top, pitch_, render::faded(colors_.accentFill, 0.55F));
+    if (mark.lit) nameRectangle(fmt::format("lit line {}", row.line), {origin_.x, top}, {right_, top + pitch_});
     if (focused) paintCursor(index, top);
     if (row.indent == 0) paintGutter(row, mark, top);
     paintCode(row, top, mark.barrierOn == false);
@@ -277,6 +278,8 @@ CodeView::Changes CodeView::draw(const Widgets& widgets, const render::Theme& th
       "text", {std::max(1.0F, ImGui::GetContentRegionAvail().x), std::max(height, ImGui::GetWindowHeight())});
   editing_ |= ImGui::IsItemActivated();
   obeyMouse(painter.placeAt(ImGui::GetMousePos()));
+  if (const float y = ImGui::GetMousePos().y; ImGui::IsItemHovered() && !focused && y < painter.topOf(layout_.rows().size()))
+ changes.hoveredLine = layout_.rows()[painter.rowAt(y)].line;
   changes.barrierLine = painter.paint(focused);
   ImGui::EndChild();
   ImGui::PopFont();

@@ -23,12 +23,14 @@ class CodeView {
   struct Changes {
     std::optional<std::string> text;
     std::optional<int> barrierLine;  // Its switch was clicked.
+    std::optional<int> hoveredLine;
   };
 
   Changes draw(const Widgets& widgets, const render::Theme& theme, const std::string& text,
                const std::map<int, LineMark>& marks);
   void showLine(int line) { lineToShow_ = shownLine_ = line; }
   void revealLine(int line) { lineToShow_ = line; }  // Without lighting it.
+  void unlightLine() { shownLine_ = 0; }
 
  private:
   class Painter;

@@ -6,6 +6,7 @@
 #include "ui/program/program_panel.hpp"
 #include "ui/shell/frame_log.hpp"
 #include "ui/state/files.hpp"
+#include "ui/state/inspector.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -52,7 +53,7 @@ void drawBanners(Context& context) {
 
 void drawIntroduction(Context& context) {
   const Results& results = context.results();
-  if (results.setup && !results.setup->file->header.about.empty())
+  if (results.setup && !results.setup->file->header.about.empty() && !context.player.animates())
     context.widgets.paragraph(results.setup->file->header.about, context.colors.muted);
   if (!results.ignored.empty())
     context.widgets.paragraph(
@@ -91,7 +92,7 @@ void nameCells(Context& context, const Trace& trace) {
 
 void CanvasPanel::showNewResults(Context& context) {
   const Results& results = context.results();
-  if (std::exchange(shown_, results.pictures) == results.pictures) return;
+  if (context.player.holdsPicture() || std::exchange(shown_, results.pictures) == results.pictures) return;
   context.canvas.show(contentOf(*results.run, results.reportIsOfRun ? &*results.report : nullptr));
 }
 
@@ -112,6 +113,8 @@ void CanvasPanel::draw(Context& context) {
     return;
   }
   showNewResults(context);
+  context.canvas.play(context.player.playback());
+  context.canvas.light(context.inspector.lights());
   context.canvas.draw(context.view(), context.theme, {size.x, size.y});
   nameRectangle("canvas", low, low + size);
   nameCells(context, *results.run->trace);

@@ -6,12 +6,24 @@
 #include "render/canvas.hpp"
 #include "ui/actions.hpp"
 #include "ui/program/program_findings.hpp"
+#include "ui/state/inspector.hpp"
 
 namespace gridlens::ui {
 namespace {
 
 constexpr size_t kMostDiagnostics = 20;
 constexpr uint64_t kBudgetFactor = 16;
+
+void showMoment(Context& context, const Finding& finding) {
+  using enum FindingKind;
+  const bool isAboutCost = finding.kind == Uncoalesced || finding.kind == BankConflict;
+  // What nobody wrote has no moment, and an endless loop no last one.
+  const bool hasMoment = finding.thread && finding.kind != Unwritten && finding.kind != EndlessLoop && finding.kind != IdleThreads;
+  context.player.show(Showing::Result);
+  context.inspector.page = Page::Selection;
+  if (isAboutCost) context.inspector.chooseAccessOf(finding);
+  else if (hasMoment) context.player.goToFault(finding);
+}
 
 void drawFix(Context& context, const pipeline::Fix& fix) {
   const Widgets& widgets = context.widgets;
@@ -138,6 +150,7 @@ void showFinding(Context& context, const Finding& finding) {
     context.canvas.flyTo(finding.array, finding.elements);
   }
   if (!finding.lines.empty() && finding.file == context.document().path()) context.lineToShow = finding.lines.front();
+  showMoment(context, finding);
 }
 
 bool beginFindingCard(Context& context, const Finding& finding, const FindingCard& card) {
@@ -159,6 +172,12 @@ bool beginFindingCard(Context& context, const Finding& finding, const FindingCar
 void endFindingCard(Context& context, const Finding& finding) {
   const Color color = colorOf(finding, context.colors);
   context.widgets.endCard(color != 0 ? color : context.colors.faint);
+}
+
+bool findingsAreGoodNews(const Context& context) {
+  const Results& results = context.results();
+  const auto isAdvice = [&](const Finding& finding) { return colorOf(finding, context.colors) == 0; };
+  return context.session.program() == nullptr && !results.problem && results.run && results.run->setup->brokenConstraints.empty() && results.run->settings.skippedBarrierLines.empty() && (!results.report || std::ranges::all_of(results.report->findings, isAdvice));
 }
 
 float FindingsPanel::height(float most) {

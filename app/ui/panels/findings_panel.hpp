@@ -19,6 +19,7 @@ bool beginFindingCard(Context& context, const Finding& finding, const FindingCar
 void endFindingCard(Context& context, const Finding& finding);
 void showFinding(Context& context, const Finding& finding);  // Of the launch in the picture.
 void drawProblem(Context& context, const Problem& problem);
+bool findingsAreGoodNews(const Context& context);  // The cards hold nothing but advice.
 
 // Cards for why nothing ran, for what is wrong, or for what a clean launch did not test.
 class FindingsPanel {

@@ -5,7 +5,7 @@
 namespace gridlens::ui {
 namespace {
 
-constexpr float kColumnWidth = 360;
+constexpr float kColumnWidth = 340;
 
 constexpr std::pair<const char*, const char*> kGestures[] = {
     {"Change a number", "drag, scroll, ↑ ↓ or click"}, {"See who wrote a cell", "point at it"},
@@ -45,6 +45,11 @@ void drawHelpSheet(Context& context) {
   context.widgets.heading("MOUSE");
   for (const auto& [what, how] : kGestures) entry(context, what, how);
   shortcuts(context, "PICTURE", Menu::Picture);
+  shortcuts(context, "INSPECTOR", Menu::Inspector);
+  ImGui::EndGroup();
+  ImGui::SameLine(0, context.px(48));
+  ImGui::BeginGroup();
+  shortcuts(context, "ANIMATION", Menu::Animation);
   ImGui::EndGroup();
   ImGui::SameLine(0, context.px(48));
   ImGui::BeginGroup();

@@ -5,11 +5,13 @@
 #include "analysis/words.hpp"
 #include "render/canvas.hpp"
 #include "render/numbers.hpp"
+#include "ui/panels/inspector_panel.hpp"
+#include "ui/state/inspector.hpp"
 
 namespace gridlens::ui {
 namespace {
 
-constexpr size_t kWriterCards = 8;  // More than these are listed in rows.
+
 constexpr size_t kMostOutputBytes = 16384;
 
 std::string placeText(Dim3 place) { return fmt::format("({},{},{})", place.x, place.y, place.z); }
@@ -51,7 +53,11 @@ void beginThreadCard(Context& context, const Launch& launch, uint32_t thread) {
   const std::string lane = fmt::format("warp {} lane {}", place.warp(), place.lane());
   widgets.sameLineAtRight(widgets.widthOf(lane, Font::Small));
   widgets.text(lane, context.colors.muted, Font::Small);
-  drawGlobalIndices(context, launch, place);
+  }
+
+void endThreadCard(Context& context, const Launch& launch, uint32_t thread) {
+  if (!drawThreadStory(context, thread)) drawGlobalIndices(context, launch, placeOfThread(launch, thread));
+  context.widgets.endCard();
 }
 
 std::string deedOf(const Inspection& found, const Inspection::Writer& writer) {
@@ -71,7 +77,7 @@ void drawWriters(Context& context, const Inspection& found) {
       widgets.paragraph(deedOf(found, writer), context.colors.muted);
       for (const int line : writer.lines)
         widgets.paragraph(lineOf(found.run.setup->file->text, line), context.colors.text, Font::Code);
-      widgets.endCard();
+ endThreadCard(context, launch, writer.thread);
     }
     return;
   }
@@ -151,7 +157,7 @@ void drawSelection(Context& context) {
   } else if (!selection.cell && launch != nullptr && selection.thread &&
              *selection.thread < launch->grid.count() * launch->block.count()) {
     beginThreadCard(context, *launch, *selection.thread);
-    context.widgets.endCard();
+ endThreadCard(context, *launch, *selection.thread);
   } else if (!selection.cell && launch != nullptr && selection.block && *selection.block < launch->grid.count()) {
     context.widgets.text("block " + placeText(launch->grid.placeOf(*selection.block)), context.colors.text,
                          Font::Title);
@@ -159,6 +165,8 @@ void drawSelection(Context& context) {
         fmt::format("block number {} · {} in {}", *selection.block, analysis::counted(launch->block.count(), "thread"),
                     analysis::counted((launch->block.count() + 31) / 32, "warp")),
         context.colors.muted);
+  } else if (!selection.cell && context.player.animates()) {
+    context.widgets.paragraph("Click a thread or a result to see its variables and its indices at each step, or another block to follow that.", context.colors.muted);
   } else if (!selection.cell) {
     context.widgets.paragraph(
         "Point at a cell to see which thread wrote it, or click it to list all its writers here. Drag a number on the "
@@ -185,16 +193,10 @@ bool selectionPanelIsIdle(const Context& context) {
 }
 
 void drawSelectionPanel(Context& context) {
-  context.canvas.pointAt({});
   const auto& run = context.results().run;
   const bool printed = run && !run->trace->output.empty();
-  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, context.px(6));
-  if (context.view().selection || !printed) {
-    context.widgets.heading("SELECTION");
-    drawSelection(context);
-  }
+  if (context.view().selection || !printed) drawSelection(context);
   if (printed) drawOutput(context, run->trace->output);
-  ImGui::PopStyleVar();
 }
 
 }  // namespace gridlens::ui

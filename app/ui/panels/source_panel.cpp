@@ -6,6 +6,7 @@
 #include "ui/actions.hpp"
 #include "ui/panels/findings_panel.hpp"
 #include "ui/program/program_runner.hpp"
+#include "ui/state/inspector.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -61,7 +62,8 @@ Marks marksOf(const Context& context) {
   markBarriers(context, *results.run->launch().kernel, marks);
   if (!marked && results.report && results.textOfReport == results.textOfRun)
     markFindings(context, results.report->findings, marks);
-  if (results.inspection)
+  if (const auto line = context.player.line()) marks[*line].lit = true;
+  if (results.inspection && !context.player.position())
     for (const Inspection::Writer& writer : results.inspection->writers | std::views::take(64))
       for (const int line : writer.lines) marks[line].lit = true;
   return marks;
@@ -99,8 +101,12 @@ void SourcePanel::draw(Context& context) {
     code_.revealLine(found->writers[0].lines[0]);
   // The pane takes its size for a new selection a frame later, and only then can the line be placed.
   if (const auto line = std::exchange(lineToShow_, std::exchange(context.lineToShow, {}))) code_.showLine(*line);
+  const bool isOfRun = context.results().textOfRun == context.document().text();
+  if (const auto line = context.player.line(); std::exchange(playedLine_, line) != line && line && isOfRun) code_.revealLine(*line);
+  if (playedLine_) code_.unlightLine();
   const CodeView::Changes changes =
       code_.draw(context.widgets, context.theme, context.document().text(), marksOf(context));
+  context.inspector.hoveredLine = isOfRun ? changes.hoveredLine : std::nullopt;
   if (changes.text) context.session.attempt([&] { context.session.type(*changes.text); });
   if (changes.barrierLine) toggleBarrier(context.document(), *changes.barrierLine);
 }

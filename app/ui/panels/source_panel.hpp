@@ -12,6 +12,7 @@ class SourcePanel {
 
  private:
   CodeView code_;
+  std::optional<int> playedLine_;
   uint64_t document_ = 0;
   std::optional<int> lineToShow_;
   std::optional<Question> question_;  // A new one brings its line into sight.

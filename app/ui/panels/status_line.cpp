@@ -4,6 +4,7 @@
 
 #include "ui/shell/frame_log.hpp"
 #include "ui/shell/upload.hpp"
+#include "ui/state/inspector.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -62,7 +63,8 @@ void drawStatusLine(Context& context, const Upload& upload) {
   if (ImGui::GetItemRectMax().x > ImGui::GetWindowWidth()) context.widgets.tip(text);
   const auto activity = context.session.activity();
   if (activity && activity->seconds > kQuietSeconds) drawActivity(context, *activity, y);
-  if (!activity && context.session.upToDate() && !context.canvas.animating()) nameItem("up to date");
+  const bool replaying = context.player.activity() || context.player.moving() || context.inspector.busy();
+  if (!activity && !replaying && context.session.upToDate() && !context.canvas.animating()) nameItem("up to date");
 }
 
 }  // namespace gridlens::ui

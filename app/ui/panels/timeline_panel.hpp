@@ -1,0 +1,25 @@
+#pragma once
+
+#include "render/playback.hpp"
+#include "ui/context.hpp"
+
+namespace gridlens::ui {
+
+// Below the picture: an invitation to play, or the animation's controls, phases and sentence.
+class TimelinePanel {
+ public:
+  static float height(const Context& context);
+  void draw(Context& context);
+  bool awaitsDoubleClick() const { return clickedAt_.has_value(); }
+
+ private:
+  void followClicks(Context& context);
+  std::string sentenceFor(const Context& context);
+
+  std::optional<double> clickedAt_;
+  render::Playback told_;  // What `sentence_` is about.
+  const Trace* toldTrace_ = nullptr;
+  std::string sentence_;
+};
+
+}  // namespace gridlens::ui

@@ -1,0 +1,229 @@
+#include "ui/state/player.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ui/state/session.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+constexpr double kSlowest = 0.25, kFastest = 16;
+constexpr double kStepHaste = 2;        // A single step plays this much faster.
+constexpr double kLongestFrame = 0.25;  // After a stall the animation goes on from where it was.
+constexpr double kHoldSeconds = 0.5;
+
+}  // namespace
+
+Player::Player(Session& session, const std::function<void()>& wake)
+    : session_(session), replays_(replayOf, wake), faults_(stepOfFault, wake) {}
+
+void Player::update(bool replayWanted) {
+  if (std::exchange(document_, session_.documentsOpened) != session_.documentsOpened) {
+    show(Showing::Result);
+    playback_ = {.grain = playback_.grain};
+  }
+  const BlockOfRun* asked = replays_.asked();
+  if (canPlay() && (replayWanted || showing_ == Showing::Block))
+    replays_.ask(followed());
+  else if (asked != nullptr && (!canPlay() || *asked != followed()))
+    replays_.forget();
+  replays_.deliver();
+  if (const ReplayPtr made = replay(); made && made != playback_.replay) adopt(made);
+  if (replays_.asked() == nullptr || !problem().empty()) playback_.replay.reset();
+  seekFault();
+  advance();
+}
+
+// Another block or launch is taken up at about the same point.
+void Player::adopt(const ReplayPtr& replay) {
+  const bool wasAtEnd = playback_.replay && playback_.position >= playback_.replay->timeline.end();
+  const Timeline& timeline = replay->timeline;
+  playback_.replay = replay;
+  playback_.progress = 0;
+  playback_.position = wasAtEnd || playback_.position >= timeline.end()
+                           ? timeline.end()
+                           : timeline.around(playback_.position, playback_.grain).begin;
+  if (stopAt_) pause();
+}
+
+void Player::seekFault() {
+  if (!session_.results().reportIsOfRun || !problem().empty()) fault_.reset();
+  if (!fault_ || !replay()) {
+    faults_.forget();
+    return;
+  }
+  faults_.ask({replay(), *fault_});
+  faults_.deliver();
+  const auto* done = faults_.current();
+  if (done == nullptr) return;
+  const Timeline& timeline = replay()->timeline;
+  playback_.position = done->answer ? timeline.after(*done->answer, Grain::Line) : timeline.end();
+  playback_.progress = 0;
+  playback_.grain = Grain::Line;
+  fault_.reset();
+}
+
+void Player::advance() {
+  const std::chrono::duration<double> passed = Clock::now() - advanced_;
+  advanced_ = Clock::now();
+  if (!moving()) return;
+  const double seconds = std::min(passed.count(), kLongestFrame) * speed_ * (stopAt_ ? kStepHaste : 1);
+  const bool goesOn = render::advance(playback_, seconds, followed().setup->launch->grid.count());
+  if (stopAt_ && playback_.position >= *stopAt_) {
+    playback_.position = *stopAt_;
+    playback_.progress = 0;
+    pause();
+  }
+  if (!goesOn) pause();
+}
+
+bool Player::canPlay() const {
+  const auto& run = session_.results().run;
+  return run && run->trace->rejections.empty();
+}
+
+bool Player::usesSharedMemory() const {
+  return canPlay() && std::ranges::count(followed().trace->arrays, ptx::Space::Shared, &ArrayInfo::space) != 0;
+}
+
+BlockOfRun Player::followed() const {
+  const auto& run = session_.results().run;
+  if (!run) return {};
+  const Dim3 grid = run->launch().grid;
+  Dim3 place;
+  for (int axis = 0; axis < 3; ++axis) place[axis] = std::min(session_.view.focus[axis], grid[axis] - 1);
+  return {run->setup, run->trace, static_cast<uint32_t>(grid.numberOf(place))};
+}
+
+ReplayPtr Player::replay() const {
+  const auto* done = replays_.current();
+  return done != nullptr && done->question == followed() ? done->answer : nullptr;
+}
+
+std::string Player::problem() const { return replays_.current() != nullptr ? replays_.current()->problem : ""; }
+
+std::optional<Worker::Activity> Player::activity() const {
+  const auto making = replays_.activity();
+  return making ? making : faults_.activity();
+}
+
+bool Player::holdsPicture() const {
+  const auto making = replays_.activity();
+  return showing_ == Showing::Block && playback_.replay && making && making->seconds < kHoldSeconds;
+}
+
+render::Playback Player::playback() const { return animates() ? playback_ : render::Playback{}; }
+
+std::optional<uint32_t> Player::position() const {
+  const bool shown = showing_ == Showing::Block && replay() && replay() == playback_.replay;
+  return shown ? std::optional(playback_.position) : std::nullopt;
+}
+
+std::optional<int> Player::line() const {
+  const auto step = position() ? render::stepOf(playback_) : std::nullopt;
+  if (!step || !isIn(*playback_.replay->launch->kernel, {.file = step->file, .line = step->line}, session_.document.path()))
+    return std::nullopt;
+  return step->line;
+}
+
+bool Player::moving() const { return playing_ && canPlay() && (showing_ == Showing::Grid || position()); }
+
+bool Player::atEnd() const {
+  if (playback_.gridShare) return *playback_.gridShare >= 1;
+  return playback_.replay && playback_.position >= playback_.replay->timeline.end();
+}
+
+void Player::start() {
+  pause();
+  playing_ = true;
+  advanced_ = Clock::now();
+}
+
+void Player::pause() {
+  playing_ = false;
+  stopAt_.reset();
+  fault_.reset();
+}
+
+void Player::show(Showing showing) {
+  pause();
+  showing_ = showing;
+  playback_.gridShare = showing == Showing::Grid ? std::optional(0.0) : std::nullopt;
+}
+
+void Player::play(Showing showing) {
+  show(showing);
+  goToStart();
+  start();
+}
+
+void Player::toggle() {
+  if (showing_ == Showing::Result)
+    play(Showing::Block);
+  else if (playing())
+    pause();
+  else if (atEnd())
+    play(showing_);
+  else
+    start();
+}
+
+void Player::stepGrid(int blocks) {
+  pause();
+  const auto count = static_cast<double>(followed().setup->launch->grid.count());
+  playback_.gridShare = std::clamp((std::round(playback_.gridShare.value_or(0) * count) + blocks) / count, 0.0, 1.0);
+}
+
+// The step plays. One that is still under way is finished first, so that no key press is lost.
+void Player::stepForward() {
+  if (showing_ == Showing::Grid) stepGrid(1);
+  if (showing_ == Showing::Result) {
+    show(Showing::Block);
+    goToStart();
+  }
+  if (!position()) return;
+  if (stopAt_) {
+    playback_.position = *stopAt_;
+    playback_.progress = 0;
+  }
+  start();
+  stopAt_ = playback_.replay->timeline.after(playback_.position, playback_.grain);
+}
+
+void Player::stepBack() {
+  if (showing_ == Showing::Grid) stepGrid(-1);
+  if (!position()) return;
+  if (playback_.progress == 0 && !stopAt_)
+    playback_.position = playback_.replay->timeline.before(playback_.position, playback_.grain);
+  playback_.progress = 0;
+  pause();
+}
+
+void Player::goToStart() { goTo({.gridShare = 0.0}); }
+
+void Player::goToEnd() { goTo({.position = playback_.replay ? playback_.replay->timeline.end() : 0, .gridShare = 1.0}); }
+
+void Player::goTo(const render::Playback& place) {
+  pause();
+  playback_.progress = 0;
+  if (showing_ == Showing::Grid)
+    playback_.gridShare = place.gridShare;
+  else
+    playback_.position = place.position;
+}
+
+void Player::goToFault(const Finding& finding) {
+  show(Showing::Block);
+  fault_ = finding;
+}
+
+void Player::scaleSpeed(double factor) { speed_ = std::clamp(speed_ * factor, kSlowest, kFastest); }
+
+void Player::setGrain(Grain grain) {
+  if (stopAt_) goTo({.position = *stopAt_});
+  playback_.grain = grain;
+  playback_.progress = 0;
+}
+
+}  // namespace gridlens::ui
