@@ -3,9 +3,9 @@
   about   The threads of a block load a tile of A and a tile of B into
           shared memory, one element each. Then all of them use both
           tiles, so one load from global memory serves TILE threads.
-  param   m = 12 in 1..2048  "Rows of A and C"
-  param   n = 12 in 1..2048  "Columns of B and C"
-  param   k = 12 in 1..2048  "Columns of A, rows of B"
+  param   m = 8 in 1..2048  "Rows of A and C"
+  param   n = 8 in 1..2048  "Columns of B and C"
+  param   k = 8 in 1..2048  "Columns of A, rows of B"
   define  TILE = block.x in 1..32  "The side of a tile"
   input   A[m][k] = random 0..4
   input   B[k][n] = random 0..4

@@ -109,10 +109,12 @@ void Animation::drawCard(Painter& painter, const Stage& stage, Rect card) const 
   const Dim3 grid = stage.launch().grid;
   painter.fill(card, colors.panel, painter.scaled(8));
   painter.outline(card, colors.border, painter.scaled(1), painter.scaled(8));
+  const TextStyle style{Face::Strong, kSmallSize + 1, colors.muted};
+  const std::string title = fmt::format("Shared memory of block ({})", placeText(grid.placeOf(replay_->block), grid));
+  const bool fits = painter.measure(title, style) + painter.scaled(16) <= card.width();
   painter.pushClip(card);
   painter.text(card.corner() + Point{painter.scaled(12), painter.scaled(kCardTitle / 2 + 3)},
-               fmt::format("Shared memory of block ({})", placeText(grid.placeOf(replay_->block), grid)),
-               {Face::Strong, kSmallSize + 1, colors.muted}, kLeft);
+               fits ? title : "Shared memory", style, kLeft);
   painter.popClip();
 }
 

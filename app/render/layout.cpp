@@ -258,7 +258,7 @@ Layout layOutFollowing(const std::vector<const Panel*>& panels, const std::vecto
   std::vector<const Panel*> buffers, shared, launch;
   for (const Panel* panel : panels)
     (panel->isBuffer() ? buffers : (panel->kind == Panel::Kind::Shared ? shared : launch)).push_back(panel);
-  const float width = launch.empty() ? 125 * scale : std::max(0.23F * area.width(), 200 * scale);
+  const float width = launch.empty() ? 125 * scale : std::max(0.23F * area.width(), 185 * scale);
   Rect data = area, side = area;
   data.right = side.left = area.right - std::min(width, 0.4F * area.width());
   Layout layout{.counts = {side.left + 12 * scale, side.top, side.right, side.bottom}};

@@ -80,13 +80,23 @@ bool animates(const Context& c) { return c.player.animates(); }
 
 template <Grain kGrain>
 constexpr Action grainAction(ActionId id, const char* label, ImGuiKey key) {
-  return {id, Menu::Animation, label, key, [](Context& c) { c.player.setGrain(kGrain); }, canPlay,
+  return {id,
+          Menu::Animation,
+          label,
+          key,
+          [](Context& c) { c.player.setGrain(kGrain); },
+          canPlay,
           [](const Context& c) { return c.player.grain() == kGrain; }};
 }
 
 template <Page kPage>
 constexpr Action pageAction(ActionId id, const char* label, ImGuiKey key) {
-  return {id, Menu::Inspector, label, key, [](Context& c) { c.inspector.page = kPage; }, nullptr,
+  return {id,
+          Menu::Inspector,
+          label,
+          key,
+          [](Context& c) { c.inspector.page = kPage; },
+          nullptr,
           [](const Context& c) { return c.inspector.page == kPage; }};
 }
 
@@ -134,7 +144,8 @@ constexpr Action kActions[] = {
      [](const Context& c) { return c.view().showLegend; }},
 
     {Play, Menu::Animation, "Play or pause", ImGuiKey_Space, [](Context& c) { c.player.toggle(); }, canPlay},
-    {StepForward, Menu::Animation, "Step forward", ImGuiKey_RightArrow, [](Context& c) { c.player.stepForward(); }, canPlay},
+    {StepForward, Menu::Animation, "Step forward", ImGuiKey_RightArrow, [](Context& c) { c.player.stepForward(); },
+     canPlay},
     {StepBack, Menu::Animation, "Step back", ImGuiKey_LeftArrow, [](Context& c) { c.player.stepBack(); }, animates},
     {ToStart, Menu::Animation, "To the start", ImGuiKey_Home, [](Context& c) { c.player.goToStart(); }, animates},
     {ToEnd, Menu::Animation, "To the end", ImGuiKey_End, [](Context& c) { c.player.goToEnd(); }, animates},
@@ -144,9 +155,12 @@ constexpr Action kActions[] = {
     grainAction<Grain::Action>(ByAccess, "Step by memory access", ImGuiKey_2),
     grainAction<Grain::Line>(ByLine, "Step by source line", ImGuiKey_3),
     grainAction<Grain::Warp>(ByWarp, "Step warp by warp", ImGuiKey_4),
-    {PlayBlock, Menu::Animation, "Play one block", ImGuiKey_B, [](Context& c) { c.player.play(Showing::Block); }, canPlay},
-    {PlayGrid, Menu::Animation, "Play the whole grid", ImGuiKey_W, [](Context& c) { c.player.play(Showing::Grid); }, canPlay},
-    {ShowResult, Menu::Animation, "Back to the result", ImGuiKey_R, [](Context& c) { c.player.show(Showing::Result); }, animates},
+    {PlayBlock, Menu::Animation, "Play one block", ImGuiKey_B, [](Context& c) { c.player.play(Showing::Block); },
+     canPlay},
+    {PlayGrid, Menu::Animation, "Play the whole grid", ImGuiKey_W, [](Context& c) { c.player.play(Showing::Grid); },
+     canPlay},
+    {ShowResult, Menu::Animation, "Back to the result", ImGuiKey_R, [](Context& c) { c.player.show(Showing::Result); },
+     animates},
 
     pageAction<Page::Selection>(SelectionPage, "Explain the selection", ImGuiKey_S),
     pageAction<Page::Memory>(MemoryPage, "Sectors and banks of an access", ImGuiKey_M),
@@ -177,10 +191,14 @@ std::span<const Action> actions() { return kActions; }
 std::string keysText(const Action& action) {
   if (action.keys == 0) return "";
   const auto key = static_cast<ImGuiKey>(action.keys & ~ImGuiMod_Mask_);
-  constexpr std::pair<ImGuiKey, const char*> kSigns[] = {{ImGuiKey_Equal, "="}, {ImGuiKey_Minus, "−"}, {ImGuiKey_LeftArrow, "←"}, {ImGuiKey_RightArrow, "→"}, {ImGuiKey_LeftBracket, "["}, {ImGuiKey_RightBracket, "]"}};
+  constexpr std::pair<ImGuiKey, const char*> kSigns[] = {{ImGuiKey_Equal, "="},       {ImGuiKey_Minus, "−"},
+                                                         {ImGuiKey_LeftArrow, "←"},   {ImGuiKey_RightArrow, "→"},
+                                                         {ImGuiKey_LeftBracket, "["}, {ImGuiKey_RightBracket, "]"}};
   const char* name = ImGui::GetKeyName(key);
-  for (const auto& [signKey, sign] : kSigns) if (signKey == key) name = sign;
-  return fmt::format("{}{}{}", (action.keys & kCtrl) != 0 ? "Ctrl " : "", (action.keys & kShift) != 0 ? "Shift " : "", name);
+  for (const auto& [signKey, sign] : kSigns)
+    if (signKey == key) name = sign;
+  return fmt::format("{}{}{}", (action.keys & kCtrl) != 0 ? "Ctrl " : "", (action.keys & kShift) != 0 ? "Shift " : "",
+                     name);
 }
 
 void perform(Context& context, ActionId id) {
@@ -195,7 +213,7 @@ void obeyShortcuts(Context& context) {
     const bool isTyped = (action.keys & kCtrl) == 0 && action.keys != ImGuiKey_F1 && action.keys != ImGuiKey_F5;
     if (action.keys == 0 || (isTyped && ImGui::GetIO().WantTextInput)) continue;
     const ImGuiInputFlags repeat = action.id == StepForward || action.id == StepBack ? ImGuiInputFlags_Repeat : 0;
- if (ImGui::Shortcut(action.keys, ImGuiInputFlags_RouteGlobal | repeat)) perform(context, action.id);
+    if (ImGui::Shortcut(action.keys, ImGuiInputFlags_RouteGlobal | repeat)) perform(context, action.id);
   }
 }
 

@@ -28,8 +28,24 @@ enum class ActionId : uint8_t {
   Cubes,
   Threads,
   Legend,
-  Play, StepForward, StepBack, ToStart, ToEnd, Faster, Slower, ByPhase, ByAccess, ByLine, ByWarp, PlayBlock, PlayGrid, ShowResult, SelectionPage, MemoryPage, ArgumentsPage,
-LightTheme,
+  Play,
+  StepForward,
+  StepBack,
+  ToStart,
+  ToEnd,
+  Faster,
+  Slower,
+  ByPhase,
+  ByAccess,
+  ByLine,
+  ByWarp,
+  PlayBlock,
+  PlayGrid,
+  ShowResult,
+  SelectionPage,
+  MemoryPage,
+  ArgumentsPage,
+  LightTheme,
   LargerText,
   SmallerText,
   NormalText,
@@ -57,7 +73,7 @@ void perform(Context& context, ActionId id);
 void obeyShortcuts(Context& context);
 void actionButton(Context& context, ActionId id, std::string_view shortLabel, std::string_view name = {});
 void actionTip(Context& context, ActionId id);  // For the last item.
-void actionRows(Context& context, Menu menu);  // Inside a popup.
+void actionRows(Context& context, Menu menu);   // Inside a popup.
 
 void openFile(Context& context, const std::string& path);
 

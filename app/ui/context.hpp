@@ -21,7 +21,7 @@ struct Look {
   bool dark = true;
   float zoom = 1;
   float leftShare = 0.17F, rightShare = 0.31F;  // Of the window's width.
-  float sourceShare = 0.5F;                    // Of the right pane's height.
+  float sourceShare = 0.5F;                     // Of the right pane's height.
   bool forceCopy = false;
   bool help = false;
   bool closing = false;

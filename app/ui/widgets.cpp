@@ -186,8 +186,7 @@ int Widgets::stepsOfLastItem() {
   if (!scrolling) turned += ImGui::GetIO().MouseWheel;
   int steps = static_cast<int>(turned);
   turned -= static_cast<float>(steps);
-  if (!ImGui::GetIO().WantTextInput)
-    steps += arrowSteps(ImGuiKey_UpArrow, ImGuiKey_DownArrow);
+  if (!ImGui::GetIO().WantTextInput) steps += arrowSteps(ImGuiKey_UpArrow, ImGuiKey_DownArrow);
   if (steps != 0) stepped_ = ImGui::GetItemID();
   return steps;
 }

@@ -24,7 +24,7 @@ Color threadColor(const Content& content, uint32_t thread) {
 }
 
 TEST_F(Animated, AValueFliesIntoItsSharedCellInItsThreadsColour) {
-  const Played played(test::lessonSetup("matmul-tiled"), 4);
+  const Played played(tiledProduct(), 4);
   const Color color = threadColor(played.content, 4 * 16 + 6);
   Screen screen(played.content);
   play(screen, played.after(0));
@@ -44,7 +44,7 @@ TEST_F(Animated, AValueFliesIntoItsSharedCellInItsThreadsColour) {
 }
 
 TEST_F(Animated, FreshStaleZeroFilledAndUnwrittenCellsDiffer) {
-  const Played played(test::lessonSetup("matmul-tiled", {.values = {{"k", "6"}}}), 0);
+  const Played played(tiledProduct("6"), 0);
   Screen screen(played.content);
   const auto colorAfter = [&](size_t actions, int64_t element) {
     play(screen, played.after(actions));
@@ -58,7 +58,7 @@ TEST_F(Animated, FreshStaleZeroFilledAndUnwrittenCellsDiffer) {
 }
 
 TEST_F(Animated, SteppingBackGivesTheSamePictureAndStoppingThePlainOne) {
-  const Played played(test::lessonSetup("transpose-tiled"), 1);
+  const Played played(tiledTranspose(), 1);
   Screen screen(played.content);
   const Image plain = screen.image;
   play(screen, played.after(1));
@@ -69,12 +69,12 @@ TEST_F(Animated, SteppingBackGivesTheSamePictureAndStoppingThePlainOne) {
   EXPECT_TRUE(screen.image.pixels == first.pixels);
   play(screen, {});
   EXPECT_TRUE(screen.image.pixels == plain.pixels);
-  play(screen, Played(test::lessonSetup("matmul-tiled"), 0).after(1));
+  play(screen, Played(tiledProduct(), 0).after(1));
   EXPECT_TRUE(screen.image.pixels == plain.pixels) << "a Replay of another launch";
 }
 
 TEST_F(Animated, AWarpWaitsWhileAnotherWorks) {
-  const Played played(test::lessonSetup("transpose-tiled"), 0);
+  const Played played(tiledTranspose(), 0);
   const auto& steps = played.replay->timeline.steps;
   const auto waits = std::ranges::find_if(steps, [](const Step& step) { return step.waits; });
   Screen screen(played.content);
@@ -84,8 +84,7 @@ TEST_F(Animated, AWarpWaitsWhileAnotherWorks) {
 }
 
 TEST_F(Animated, TheViewGoesToTheBlockInALargeGridAndBack) {
-  const Played played(test::lessonSetup("transpose-tiled", {.values = {{"width", "512"}, {"height", "512"}}}),
-                      64 * 40 + 9);
+  const Played played(tiledTranspose("512", "512"), 64 * 40 + 9);
   Screen screen(played.content);
   play(screen, played.after(1));
   EXPECT_GT(screen.rectOf(320 * 512 + 72, played.array("in")).width(), 10);
@@ -95,7 +94,7 @@ TEST_F(Animated, TheViewGoesToTheBlockInALargeGridAndBack) {
 }
 
 TEST_F(Animated, ASharedCellCanBeSelectedAndItsArrayReshaped) {
-  const Played played(test::lessonSetup("matmul-tiled"), 0);
+  const Played played(tiledProduct(), 0);
   Screen screen(played.content);
   Playback playback = played.after(2);
   playback.columns["As"] = 8;
@@ -166,7 +165,7 @@ __global__ void count(int* total) { atomicAdd(total, 1); })"),
 }
 
 TEST(Playback, PlaysEveryStretchAndScrubsToItsEnds) {
-  const Played played(test::lessonSetup("matmul-tiled"), 0);
+  const Played played(tiledProduct(), 0);
   const Timeline& timeline = played.replay->timeline;
   Playback playback = played.after(0);
   std::vector<uint32_t> ends;

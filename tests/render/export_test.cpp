@@ -31,7 +31,7 @@ Image lastFrameOf(GifFileType& gif) {
 }
 
 TEST_F(Export, AGifLoopsAndEndsWithTheLastStep) {
-  const Played played(test::lessonSetup("transpose-tiled"), 1);
+  const Played played(tiledTranspose(), 1);
   const PictureOptions options{.width = 480, .height = 300, .playback = played.after(3)};
   const std::string path =
       testing::TempDir() + std::to_string(testing::UnitTest::GetInstance()->random_seed()) + ".gif";

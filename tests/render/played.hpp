@@ -7,6 +7,16 @@
 
 namespace gridlens::render {
 
+// 3 × 3 blocks of 4 × 4 threads.
+inline source::Setup tiledProduct(const char* k = "12") {
+  return test::lessonSetup("matmul-tiled", {.values = {{"m", "12"}, {"n", "12"}, {"k", k}}});
+}
+
+// Blocks of two warps.
+inline source::Setup tiledTranspose(const char* width = "24", const char* height = "16") {
+  return test::lessonSetup("transpose-tiled", {.block = Dim3{8, 8}, .values = {{"width", width}, {"height", height}}});
+}
+
 // A real launch, and one of its blocks.
 struct Played {
   Played(const source::Setup& setup, uint32_t block)

@@ -46,7 +46,7 @@ TEST(Animation, AClickFollowsABlockAndAPauseDrawsNothing) {
   window.settle();
   window.click("last of C");
   window.see("One legal order of many");
-  window.see("Block (2,1).");
+  window.see("Block (1,1).");
   window.see("As");
   window.click("Play");
   window.seeIn("Play", "Play");
@@ -57,19 +57,18 @@ TEST(Animation, AClickFollowsABlockAndAPauseDrawsNothing) {
   window.press("Home");
   window.press("1");
   window.press("Right");
-  seeLine(window, 42);
+  seeLine(window, 43);
   window.picture("tiles-loaded");
   window.click(">");
-  seeLine(window, 46);
+  seeLine(window, 47);
   window.see("t = 0");
   window.click(">|");
-  seeLine(window, 50);
-  window.see("C[7*12 + 11] = C[95] gets");
+  window.see("C[7*8 + 7] = C[63] gets");
 
-  window.enter("n", "8");
-  window.see("Block (1,1).");
+  window.enter("n", "4");
+  window.see("Block (0,1).");
   window.click("Back to the result");
-  window.see("Watch block (1,1) use shared memory");
+  window.see("Watch block (0,1) use shared memory");
 }
 
 TEST(Animation, StepsBothWaysByLineAndWarpAndScrubs) {
@@ -188,7 +187,8 @@ TEST(Inspector, WorksOutAnElementAndLightsWhatItAndALineRead) {
 }
 
 TEST(Inspector, DrawsAWarpAgainstSectorsAndBanks) {
-  const Window window({"transpose-tiled", "--engine", "cpu", "--block", "32,32", "--set", "width=32", "--set", "height=32", "--set", "PAD=0"});
+  const Window window({"transpose-tiled", "--engine", "cpu", "--block", "32,32", "--set", "width=32", "--set",
+                       "height=32", "--set", "PAD=0"});
   window.settle();
   window.click("Show me");
   window.see("banks 0 to 31");

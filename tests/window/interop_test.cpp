@@ -17,7 +17,8 @@ struct Case {
 // Text is Dear ImGui's work on either path, and its glyphs can be filtered a little differently from run to run.
 void blankOutText(render::Image& picture, const Frame& frame) {
   for (const auto& [words, place] : frame.texts) {
-    const render::Rect box = place.grown(1).within({0, 0, static_cast<float>(picture.width), static_cast<float>(picture.height)});
+    const render::Rect box =
+        place.grown(1).within({0, 0, static_cast<float>(picture.width), static_cast<float>(picture.height)});
     for (int y = static_cast<int>(box.top); y < static_cast<int>(box.bottom); ++y)
       for (int x = static_cast<int>(box.left); x < static_cast<int>(box.right); ++x)
         picture.pixels[static_cast<size_t>(y) * picture.width + x] = 0;

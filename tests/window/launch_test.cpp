@@ -101,7 +101,7 @@ TEST(Window, TiesSquareBlocksUntilUnlocked) {
   const Window window({});
   window.click("Lessons");
   window.click("3  Tiled matrix product");
-  window.see("<<<dim3(3, 3), dim3(4, 4)>>>");
+  window.see("<<<dim3(2, 2), dim3(4, 4)>>>");
   window.scroll("block.x", 2);
   window.see("<<<dim3(2, 2), dim3(6, 6)>>>");
   window.settle();

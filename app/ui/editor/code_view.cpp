@@ -278,8 +278,9 @@ CodeView::Changes CodeView::draw(const Widgets& widgets, const render::Theme& th
       "text", {std::max(1.0F, ImGui::GetContentRegionAvail().x), std::max(height, ImGui::GetWindowHeight())});
   editing_ |= ImGui::IsItemActivated();
   obeyMouse(painter.placeAt(ImGui::GetMousePos()));
-  if (const float y = ImGui::GetMousePos().y; ImGui::IsItemHovered() && !focused && y < painter.topOf(layout_.rows().size()))
- changes.hoveredLine = layout_.rows()[painter.rowAt(y)].line;
+  if (const float y = ImGui::GetMousePos().y;
+      ImGui::IsItemHovered() && !focused && y < painter.topOf(layout_.rows().size()))
+    changes.hoveredLine = layout_.rows()[painter.rowAt(y)].line;
   changes.barrierLine = painter.paint(focused);
   ImGui::EndChild();
   ImGui::PopFont();

@@ -100,8 +100,10 @@ void CanvasPanel::draw(Context& context) {
   drawBanners(context);
   drawIntroduction(context);
   const Results& results = context.results();
+  // The canvas has margins of its own.
+  ImGui::SetCursorPosX(0);
   const ImVec2 low = ImGui::GetCursorScreenPos();
-  const ImVec2 size = ImGui::GetContentRegionAvail() + ImVec2{0, ImGui::GetStyle().WindowPadding.y};
+  const ImVec2 size = ImGui::GetWindowPos() + ImGui::GetWindowSize() - low;
   if (size.x < 1 || size.y < 1) return;
   if (!results.run) {
     const auto busy = context.session.activity();

@@ -18,11 +18,14 @@ void showMoment(Context& context, const Finding& finding) {
   using enum FindingKind;
   const bool isAboutCost = finding.kind == Uncoalesced || finding.kind == BankConflict;
   // What nobody wrote has no moment, and an endless loop no last one.
-  const bool hasMoment = finding.thread && finding.kind != Unwritten && finding.kind != EndlessLoop && finding.kind != IdleThreads;
+  const bool hasMoment =
+      finding.thread && finding.kind != Unwritten && finding.kind != EndlessLoop && finding.kind != IdleThreads;
   context.player.show(Showing::Result);
   context.inspector.page = Page::Selection;
-  if (isAboutCost) context.inspector.chooseAccessOf(finding);
-  else if (hasMoment) context.player.goToFault(finding);
+  if (isAboutCost)
+    context.inspector.chooseAccessOf(finding);
+  else if (hasMoment)
+    context.player.goToFault(finding);
 }
 
 void drawFix(Context& context, const pipeline::Fix& fix) {
@@ -177,7 +180,9 @@ void endFindingCard(Context& context, const Finding& finding) {
 bool findingsAreGoodNews(const Context& context) {
   const Results& results = context.results();
   const auto isAdvice = [&](const Finding& finding) { return colorOf(finding, context.colors) == 0; };
-  return context.session.program() == nullptr && !results.problem && results.run && results.run->setup->brokenConstraints.empty() && results.run->settings.skippedBarrierLines.empty() && (!results.report || std::ranges::all_of(results.report->findings, isAdvice));
+  return context.session.program() == nullptr && !results.problem && results.run &&
+         results.run->setup->brokenConstraints.empty() && results.run->settings.skippedBarrierLines.empty() &&
+         (!results.report || std::ranges::all_of(results.report->findings, isAdvice));
 }
 
 float FindingsPanel::height(float most) {

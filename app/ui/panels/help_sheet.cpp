@@ -7,12 +7,15 @@ namespace {
 
 constexpr float kColumnWidth = 340;
 
-constexpr std::pair<const char*, const char*> kGestures[] = {
-    {"Change a number", "drag, scroll, ↑ ↓ or click"}, {"See who wrote a cell", "point at it"},
-    {"List all its writers", "click it"},              {"Pan, or turn the cubes", "drag the picture"},
-    {"Zoom", "scroll, or double-click"},               {"Show one buffer alone", "click its name"},
-    {"Edit the kernel", "click the source"},           {"Switch a barrier off", "its switch in the source"},
-    {"Open your own kernel", "drop a .cu file here"}};
+constexpr std::pair<const char*, const char*> kGestures[] = {{"Change a number", "drag, scroll, ↑ ↓ or click"},
+                                                             {"See who wrote a cell", "point at it"},
+                                                             {"List all its writers", "click it"},
+                                                             {"Pan, or turn the cubes", "drag the picture"},
+                                                             {"Zoom", "scroll, or double-click"},
+                                                             {"Show one buffer alone", "click its name"},
+                                                             {"Edit the kernel", "click the source"},
+                                                             {"Switch a barrier off", "its switch in the source"},
+                                                             {"Open your own kernel", "drop a .cu file here"}};
 
 void entry(Context& context, std::string_view what, std::string_view how) {
   const float left = ImGui::GetCursorPosX();

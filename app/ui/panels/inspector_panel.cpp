@@ -27,11 +27,13 @@ void drawTabs(Context& context) {
 }
 
 // A captioned field for a whole number. Returns a new value, within the range.
-std::optional<uint32_t> numberField(Context& context, const std::string& caption, uint32_t value, uint32_t low, uint32_t high) {
+std::optional<uint32_t> numberField(Context& context, const std::string& caption, uint32_t value, uint32_t low,
+                                    uint32_t high) {
   ImGui::AlignTextToFramePadding();
   context.widgets.text(caption, context.colors.muted);
   ImGui::SameLine();
-  const auto entry = context.widgets.field({.name = caption + " field", .value = std::to_string(value), .width = context.px(60)});
+  const auto entry =
+      context.widgets.field({.name = caption + " field", .value = std::to_string(value), .width = context.px(60)});
   if (entry.steps != 0) return static_cast<uint32_t>(std::clamp<int64_t>(int64_t{value} + entry.steps, low, high));
   std::optional<uint32_t> taken;
   context.session.attempt([&] {
@@ -58,7 +60,8 @@ void drawShapes(Context& context) {
   const auto chosen = context.player.playback().columns;
   for (const ArrayInfo& array : flatSharedArrays(context)) {
     const auto elements = static_cast<uint32_t>(array.elements());
-    const uint32_t columns = std::min(chosen.contains(array.name) ? chosen.at(array.name) : array.shape.size.x, elements);
+    const uint32_t columns =
+        std::min(chosen.contains(array.name) ? chosen.at(array.name) : array.shape.size.x, elements);
     if (const auto next = numberField(context, "columns of " + array.name, columns, 1, elements))
       context.player.reshape(array.name, *next);
     context.widgets.tip("It is declared flat. This changes only how it is drawn.");
@@ -70,10 +73,12 @@ void drawAccesses(Context& context, const Replay& replay, std::span<const analys
   context.widgets.heading("EACH ACCESS AT ITS WORST");
   for (const analysis::AccessSummary& summary : accesses) {
     const analysis::Request& worst = summary.worst;
-    const std::string cost = !worst.isShared ? analysis::counted(worst.cost, "sector")
-                                             : (worst.ways > 1 ? fmt::format("{}-way conflict", worst.ways) : "no conflict");
+    const std::string cost = !worst.isShared
+                                 ? analysis::counted(worst.cost, "sector")
+                                 : (worst.ways > 1 ? fmt::format("{}-way conflict", worst.ways) : "no conflict");
     const bool shown = inspector.shownAccess() != nullptr && inspector.shownAccess()->access == keyOf(worst);
-    const std::string label = fmt::format("line {}: {} {}", worst.line, analysis::nameOf(worst.op), analysis::arrayName(replay.arrays[worst.array]));
+    const std::string label = fmt::format("line {}: {} {}", worst.line, analysis::nameOf(worst.op),
+                                          analysis::arrayName(replay.arrays[worst.array]));
     if (!context.widgets.row(label, cost, shown)) continue;
     inspector.access = inspector.access == keyOf(worst) ? std::nullopt : std::optional(keyOf(worst));
     if (!context.player.animates()) context.lineToShow = worst.line;
@@ -94,16 +99,19 @@ void drawMemoryPage(Context& context) {
   Inspector& inspector = context.inspector;
   const ReplayPtr replay = context.player.replay();
   const auto* accesses = inspector.accesses();
-  if (!context.player.problem().empty()) context.widgets.paragraph(sentence(context.player.problem()), context.colors.error);
+  if (!context.player.problem().empty())
+    context.widgets.paragraph(sentence(context.player.problem()), context.colors.error);
   if (!replay || accesses == nullptr) return;
   const RequestQuestion* shown = inspector.shownAccess();
   if (shown == nullptr) {
-    context.widgets.paragraph(sentence(followedBlockText(context) + " touches no global or shared memory"), context.colors.muted);
+    context.widgets.paragraph(sentence(followedBlockText(context) + " touches no global or shared memory"),
+                              context.colors.muted);
     return;
   }
   if (const auto warp = numberField(context, "warp", shown->warp, 0, replay->warps() - 1)) inspector.warp = warp;
   ImGui::SameLine();
-  context.widgets.text(fmt::format("of {}, on line {}", followedBlockText(context), shown->access.line), context.colors.muted);
+  context.widgets.text(fmt::format("of {}, on line {}", followedBlockText(context), shown->access.line),
+                       context.colors.muted);
   if (const analysis::Request* request = inspector.request())
     drawRequest(context, *replay, *request);
   else if (!inspector.busy())
@@ -113,7 +121,9 @@ void drawMemoryPage(Context& context) {
 
 void drawArgumentsPage(Context& context, const Launch& launch) {
   const Widgets& widgets = context.widgets;
-  widgets.paragraph("Each argument is copied at the launch. Of a pointer only the address is: the data stays in device memory.", context.colors.muted);
+  widgets.paragraph(
+      "Each argument is copied at the launch. Of a pointer only the address is: the data stays in device memory.",
+      context.colors.muted);
   for (const analysis::ReceivedArgument& argument : analysis::argumentsOf(launch)) {
     widgets.beginCard("argument " + argument.name);
     widgets.text(argument.type + " " + argument.name, context.colors.text, Font::Code);
@@ -121,9 +131,12 @@ void drawArgumentsPage(Context& context, const Launch& launch) {
     widgets.sameLineAtRight(widgets.widthOf(size, Font::Small));
     widgets.text(size, context.colors.muted, Font::Small);
     for (const analysis::ReceivedArgument::Field& field : argument.fields) {
-      widgets.text(field.name + " = " + field.value, field.isPointer ? context.colors.accent : context.colors.number, Font::Code);
-      if (field.array >= 0 && ImGui::IsItemHovered()) context.canvas.pointAt({.cell = render::Cell{field.array, field.element}});
-      const std::string_view kind = !field.isPointer ? "a value" : (field.array >= 0 ? "points into a device buffer" : "points into no buffer");
+      widgets.text(field.name + " = " + field.value, field.isPointer ? context.colors.accent : context.colors.number,
+                   Font::Code);
+      if (field.array >= 0 && ImGui::IsItemHovered())
+        context.canvas.pointAt({.cell = render::Cell{field.array, field.element}});
+      const std::string_view kind =
+          !field.isPointer ? "a value" : (field.array >= 0 ? "points into a device buffer" : "points into no buffer");
       widgets.sameLineAtRight(widgets.widthOf(kind, Font::Small));
       widgets.text(kind, context.colors.muted, Font::Small);
     }
@@ -131,16 +144,16 @@ void drawArgumentsPage(Context& context, const Launch& launch) {
   }
 }
 
-// The line that the thread ran last stands out.
+// The line that the thread ran last comes first, and stands out.
 void drawWorkings(Context& context, std::span<const analysis::WorkedLine> lines) {
-  const auto latest = std::ranges::max_element(lines, {}, &analysis::WorkedLine::step);
   const float left = ImGui::GetCursorPosX(), gutter = context.widgets.widthOf("000", Font::Code) + context.px(4);
   for (const analysis::WorkedLine& line : lines) {
     context.widgets.text(std::to_string(line.line), context.colors.faint, Font::Code);
     ImGui::SameLine(left + gutter);
     ImGui::BeginGroup();
     for (const std::string& working : line.workings)
-      context.widgets.paragraph(working, &line == &*latest ? context.colors.accent : context.colors.text, Font::Code);
+      context.widgets.paragraph(working, &line == lines.data() ? context.colors.accent : context.colors.text,
+                                Font::Code);
     ImGui::EndGroup();
     context.widgets.tip(line.code);
   }
@@ -150,7 +163,8 @@ void drawVariables(Context& context, std::span<const analysis::VariableValue> va
   for (const analysis::VariableValue& variable : variables) {
     const std::string text = variable.name + " = " + variable.value;
     const float gap = context.px(16), right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
-    if (&variable != variables.data() && ImGui::GetItemRectMax().x + gap + context.widgets.widthOf(text, Font::Code) <= right)
+    if (&variable != variables.data() &&
+        ImGui::GetItemRectMax().x + gap + context.widgets.widthOf(text, Font::Code) <= right)
       ImGui::SameLine(0, gap);
     context.widgets.text(text, context.colors.number, Font::Code);
   }
@@ -166,12 +180,14 @@ std::string followedBlockText(const Context& context) {
 
 std::string touchedText(const Trace& trace, std::span<const analysis::TouchedCells> touched) {
   std::vector<std::string> parts;
-  for (const auto& [op, verb] : {std::pair(AccessOp::Load, "reads "), {AccessOp::Store, "writes "}, {AccessOp::Atomic, "updates "}}) {
+  for (const auto& [op, verb] :
+       {std::pair(AccessOp::Load, "reads "), {AccessOp::Store, "writes "}, {AccessOp::Atomic, "updates "}}) {
     std::string_view lead = verb;
     for (const analysis::TouchedCells& cells : touched) {
       if (cells.op != op || cells.array >= std::ssize(trace.arrays)) continue;
       const uint64_t count = cells.elements.size();
-      parts.push_back(fmt::format("{}{} of {}", std::exchange(lead, ""), parts.empty() ? analysis::counted(count, "element") : render::countText(count),
+      parts.push_back(fmt::format("{}{} of {}", std::exchange(lead, ""),
+                                  parts.empty() ? analysis::counted(count, "element") : render::countText(count),
                                   analysis::arrayName(trace.arrays[cells.array])));
     }
   }
@@ -181,7 +197,9 @@ std::string touchedText(const Trace& trace, std::span<const analysis::TouchedCel
 bool drawThreadStory(Context& context, uint32_t thread) {
   const ThreadStory* story = context.inspector.storyOf(thread);
   if (story == nullptr || !context.player.canPlay()) return false;
-  if (story->isCut) context.widgets.paragraph("Its block runs too long to replay in full. This is as far as it got.", context.colors.warning);
+  if (story->isCut)
+    context.widgets.paragraph("Its block runs too long to replay in full. This is as far as it got.",
+                              context.colors.warning);
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, context.px(2));
   drawVariables(context, story->variables);
   if (!story->variables.empty()) ImGui::Dummy({0, context.px(3)});
@@ -189,14 +207,16 @@ bool drawThreadStory(Context& context, uint32_t thread) {
   ImGui::PopStyleVar();
   if (!story->reads.empty()) {
     ImGui::Dummy({0, 0});
-    context.widgets.paragraph(fmt::format("{} it {}.", story->isLive ? "Up to this step" : "On the way", touchedText(*context.player.followed().trace, story->reads)),
+    context.widgets.paragraph(fmt::format("{} it {}.", story->isLive ? "Up to this step" : "On the way",
+                                          touchedText(*context.player.followed().trace, story->reads)),
                               context.colors.muted);
   }
   return !story->lines.empty();
 }
 
 bool inspectorPanelIsIdle(const Context& context) {
-  return context.inspector.page == Page::Selection && selectionPanelIsIdle(context) && flatSharedArrays(context).empty();
+  return context.inspector.page == Page::Selection && selectionPanelIsIdle(context) &&
+         flatSharedArrays(context).empty();
 }
 
 void drawInspectorPanel(Context& context) {

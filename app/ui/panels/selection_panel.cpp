@@ -11,7 +11,6 @@
 namespace gridlens::ui {
 namespace {
 
-
 constexpr size_t kMostOutputBytes = 16384;
 
 std::string placeText(Dim3 place) { return fmt::format("({},{},{})", place.x, place.y, place.z); }
@@ -53,7 +52,7 @@ void beginThreadCard(Context& context, const Launch& launch, uint32_t thread) {
   const std::string lane = fmt::format("warp {} lane {}", place.warp(), place.lane());
   widgets.sameLineAtRight(widgets.widthOf(lane, Font::Small));
   widgets.text(lane, context.colors.muted, Font::Small);
-  }
+}
 
 void endThreadCard(Context& context, const Launch& launch, uint32_t thread) {
   if (!drawThreadStory(context, thread)) drawGlobalIndices(context, launch, placeOfThread(launch, thread));
@@ -74,10 +73,14 @@ void drawWriters(Context& context, const Inspection& found) {
   if (found.writers.size() <= kWriterCards) {
     for (const Inspection::Writer& writer : found.writers) {
       beginThreadCard(context, launch, writer.thread);
-      widgets.paragraph(deedOf(found, writer), context.colors.muted);
-      for (const int line : writer.lines)
-        widgets.paragraph(lineOf(found.run.setup->file->text, line), context.colors.text, Font::Code);
- endThreadCard(context, launch, writer.thread);
+      // During its animation the thread may have yet to do this.
+      if (!context.player.position() ||
+          placeOfThread(launch, writer.thread).blockNumber != context.player.followed().block) {
+        widgets.paragraph(deedOf(found, writer), context.colors.muted);
+        for (const int line : writer.lines)
+          widgets.paragraph(lineOf(found.run.setup->file->text, line), context.colors.text, Font::Code);
+      }
+      endThreadCard(context, launch, writer.thread);
     }
     return;
   }
@@ -136,7 +139,8 @@ void drawElement(Context& context, const Inspection& found) {
     return;
   }
   const std::string name = analysis::elementText(found.run.trace->arrays[found.question.array], found.question.element);
-  widgets.paragraph(found.value.empty() ? name : name + " = " + found.value, context.colors.text, Font::Title);
+  const char* when = context.player.animates() && !found.writers.empty() ? " in the end" : "";
+  widgets.paragraph(found.value.empty() ? name : name + " = " + found.value + when, context.colors.text, Font::Title);
   widgets.paragraph(factsOf(found), !found.inside
                                         ? context.colors.error
                                         : (found.writers.size() > 1 ? context.colors.warning : context.colors.muted));
@@ -157,7 +161,7 @@ void drawSelection(Context& context) {
   } else if (!selection.cell && launch != nullptr && selection.thread &&
              *selection.thread < launch->grid.count() * launch->block.count()) {
     beginThreadCard(context, *launch, *selection.thread);
- endThreadCard(context, *launch, *selection.thread);
+    endThreadCard(context, *launch, *selection.thread);
   } else if (!selection.cell && launch != nullptr && selection.block && *selection.block < launch->grid.count()) {
     context.widgets.text("block " + placeText(launch->grid.placeOf(*selection.block)), context.colors.text,
                          Font::Title);
@@ -166,7 +170,10 @@ void drawSelection(Context& context) {
                     analysis::counted((launch->block.count() + 31) / 32, "warp")),
         context.colors.muted);
   } else if (!selection.cell && context.player.animates()) {
-    context.widgets.paragraph("Click a thread or a result to see its variables and its indices at each step, or another block to follow that.", context.colors.muted);
+    context.widgets.paragraph(
+        "Click a thread or a result to see its variables and its indices at each step, or another block to follow "
+        "that.",
+        context.colors.muted);
   } else if (!selection.cell) {
     context.widgets.paragraph(
         "Point at a cell to see which thread wrote it, or click it to list all its writers here. Drag a number on the "

@@ -102,7 +102,8 @@ void SourcePanel::draw(Context& context) {
   // The pane takes its size for a new selection a frame later, and only then can the line be placed.
   if (const auto line = std::exchange(lineToShow_, std::exchange(context.lineToShow, {}))) code_.showLine(*line);
   const bool isOfRun = context.results().textOfRun == context.document().text();
-  if (const auto line = context.player.line(); std::exchange(playedLine_, line) != line && line && isOfRun) code_.revealLine(*line);
+  if (const auto line = context.player.line(); std::exchange(playedLine_, line) != line && line && isOfRun)
+    code_.revealLine(*line);
   if (playedLine_) code_.unlightLine();
   const CodeView::Changes changes =
       code_.draw(context.widgets, context.theme, context.document().text(), marksOf(context));

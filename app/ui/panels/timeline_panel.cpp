@@ -69,7 +69,8 @@ void drawTransport(Context& context) {
   const float next = ImGui::GetCursorPosX() + context.widgets.buttonWidth("Pause") + context.px(4);
   // As wide for either word, so that the buttons beside it stay under the pointer.
   const std::string_view label = player.playing() ? "Pause" : "Play";
-  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, (context.widgets.buttonWidth("Pause") - context.widgets.widthOf(label)) / 2);
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding,
+                       (context.widgets.buttonWidth("Pause") - context.widgets.widthOf(label)) / 2);
   if (context.widgets.button(label, true, "Play")) perform(context, ActionId::Play);
   ImGui::PopStyleVar();
   actionTip(context, ActionId::Play);
@@ -83,14 +84,17 @@ void drawTransport(Context& context) {
     player.scaleSpeed(2);
     if (player.speed() == speed) player.scaleSpeed(0);
   }
-  if (const int steps = context.widgets.stepsOfLastItem(); steps != 0) perform(context, steps > 0 ? ActionId::Faster : ActionId::Slower);
+  if (const int steps = context.widgets.stepsOfLastItem(); steps != 0)
+    perform(context, steps > 0 ? ActionId::Faster : ActionId::Slower);
   context.widgets.tip("Speed: click, scroll, or press [ and ]");
   ImGui::PopStyleVar();
 }
 
 void drawGrains(Context& context) {
-  constexpr std::pair<ActionId, const char*> kGrains[] = {
-      {ActionId::ByPhase, "phase"}, {ActionId::ByAccess, "access"}, {ActionId::ByLine, "line"}, {ActionId::ByWarp, "warp"}};
+  constexpr std::pair<ActionId, const char*> kGrains[] = {{ActionId::ByPhase, "phase"},
+                                                          {ActionId::ByAccess, "access"},
+                                                          {ActionId::ByLine, "line"},
+                                                          {ActionId::ByWarp, "warp"}};
   const Widgets& widgets = context.widgets;
   const float gap = context.px(4), caption = widgets.widthOf("step by") + 2 * gap;
   float width = -gap;
@@ -112,7 +116,8 @@ void drawGrains(Context& context) {
 
 void drawBar(Context& context) {
   const float overhang = context.px(5);
-  ImGui::InvisibleButton("timeline", {std::max(ImGui::GetContentRegionAvail().x, 1.0F), context.px(kBarHeight) + 2 * overhang});
+  ImGui::InvisibleButton("timeline",
+                         {std::max(ImGui::GetContentRegionAvail().x, 1.0F), context.px(kBarHeight) + 2 * overhang});
   nameItem("timeline");
   const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
   const render::Rect bar{low.x, low.y + overhang, high.x, high.y - overhang};
@@ -132,7 +137,8 @@ void drawFooter(Context& context) {
   const bool ofGrid = context.player.showing() == Showing::Grid;
   const ReplayPtr replay = ofGrid ? nullptr : context.player.replay();
   const bool warns = replay && (replay->races || replay->cut);
-  std::string text = (ofGrid ? "All blocks" : sentence(followedBlockText(context))) + (ofGrid ? ". " : " ") + "One legal order of many";
+  std::string text = (ofGrid ? "All blocks" : sentence(followedBlockText(context))) + (ofGrid ? ". " : " ") +
+                     "One legal order of many";
   if (replay && replay->cut) text += ", cut short";
   if (replay && replay->races) text += replay->showsDamage ? ", where the race shows" : "; it hides the race";
   widgets.text(text + ".", warns ? context.colors.warning : context.colors.muted, Font::Small);
@@ -157,7 +163,8 @@ float TimelinePanel::height(const Context& context) {
 void TimelinePanel::followClicks(Context& context) {
   const ImGuiIO& io = ImGui::GetIO();
   const auto& report = context.results().report;
-  const bool invites = !context.player.animates() && context.player.usesSharedMemory() && report && analysis::isClean(report->findings);
+  const bool invites =
+      !context.player.animates() && context.player.usesSharedMemory() && report && analysis::isClean(report->findings);
   if (!invites || ImGui::IsMouseClicked(ImGuiMouseButton_Left)) clickedAt_.reset();
   if (invites && context.canvas.hovered().block && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
       io.MouseClickedLastCount[ImGuiMouseButton_Left] == 1 && !ImGui::IsMouseDragPastThreshold(ImGuiMouseButton_Left))

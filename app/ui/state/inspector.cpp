@@ -27,7 +27,8 @@ void askOnce(Errand<ReplayPtr, Answer>& errand, const ReplayPtr& replay, bool wa
 render::Light lightOf(const analysis::Request& request) {
   std::vector<ElementSet::Chunk> chunks;
   chunks.reserve(request.lanes.size());
-  for (const analysis::Request::Lane& lane : request.lanes) chunks.push_back({lane.element / 32, 1U << lane.element % 32});
+  for (const analysis::Request::Lane& lane : request.lanes)
+    chunks.push_back({lane.element / 32, 1U << lane.element % 32});
   return {request.array, ElementSet(std::move(chunks)), request.op != AccessOp::Load};
 }
 
@@ -84,7 +85,8 @@ std::vector<uint32_t> Inspector::selectedThreads() const {
 void Inspector::askStories(const ReplayPtr& replay) {
   std::vector<uint32_t> threads = selectedThreads();
   if (replay && !threads.empty())
-    askInTurn(stories_, {player_.followed(), replay, std::move(threads), session_.view.selection.cell, player_.position()});
+    askInTurn(stories_,
+              {player_.followed(), replay, std::move(threads), session_.view.selection.cell, player_.position()});
   else
     stories_.forget();
 }

@@ -122,7 +122,8 @@ std::optional<uint32_t> Player::position() const {
 
 std::optional<int> Player::line() const {
   const auto step = position() ? render::stepOf(playback_) : std::nullopt;
-  if (!step || !isIn(*playback_.replay->launch->kernel, {.file = step->file, .line = step->line}, session_.document.path()))
+  if (!step ||
+      !isIn(*playback_.replay->launch->kernel, {.file = step->file, .line = step->line}, session_.document.path()))
     return std::nullopt;
   return step->line;
 }
@@ -202,7 +203,9 @@ void Player::stepBack() {
 
 void Player::goToStart() { goTo({.gridShare = 0.0}); }
 
-void Player::goToEnd() { goTo({.position = playback_.replay ? playback_.replay->timeline.end() : 0, .gridShare = 1.0}); }
+void Player::goToEnd() {
+  goTo({.position = playback_.replay ? playback_.replay->timeline.end() : 0, .gridShare = 1.0});
+}
 
 void Player::goTo(const render::Playback& place) {
   pause();

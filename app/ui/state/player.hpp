@@ -29,9 +29,9 @@ class Player {
 
   Showing showing() const { return showing_; }
   bool animates() const { return showing_ != Showing::Result && canPlay(); }
-  render::Playback playback() const;       // As it is to be drawn.
+  render::Playback playback() const;         // As it is to be drawn.
   std::optional<uint32_t> position() const;  // In replay(), while that is shown.
-  std::optional<int> line() const;         // Of the kernel's file: where the block is.
+  std::optional<int> line() const;           // Of the kernel's file: where the block is.
   bool playing() const { return playing_ && !stopAt_; }
   bool moving() const;
   double speed() const { return speed_; }

@@ -71,6 +71,15 @@ analysis::SourceText sourceOf(const source::Setup& setup) {
   return text;
 }
 
+// Arguments that still have their values are the same in every thread, and would crowd out the rest.
+void dropArguments(std::vector<analysis::VariableValue>& variables, const Launch& launch) {
+  for (const analysis::ReceivedArgument& argument : analysis::argumentsOf(launch))
+    for (const analysis::ReceivedArgument::Field& field : argument.fields)
+      std::erase_if(variables, [&](const analysis::VariableValue& one) {
+        return one.name == field.name && one.value == field.value;
+      });
+}
+
 ThreadStory storyOf(const ThreadsQuestion& question, const Replay& replay, uint32_t thread,
                     const std::stop_token& stop) {
   ThreadStory story;
@@ -80,7 +89,9 @@ ThreadStory storyOf(const ThreadsQuestion& question, const Replay& replay, uint3
   story.isCut = !known && replay.cut;
   const uint32_t position = known.value_or(replay.timeline.end());
   story.variables = analysis::variablesOf(replay, replay.stateAt(position), thread);
+  dropArguments(story.variables, *replay.launch);
   story.lines = analysis::workLines(replay, sourceOf(*question.followed.setup), thread, position);
+  std::ranges::sort(story.lines, std::greater{}, &analysis::WorkedLine::step);
   story.reads = analysis::cellsOfThread(replay, thread, {0, position}, stop);
   std::erase_if(story.reads, [](const analysis::TouchedCells& cells) { return cells.op != AccessOp::Load; });
   return story;
