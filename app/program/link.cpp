@@ -1,5 +1,6 @@
 #include "program/link.hpp"
 
+#include <poll.h>
 #include <sys/socket.h>
 
 #include <cerrno>
@@ -26,8 +27,15 @@ void Link::receive(std::span<std::byte> into) {
 }
 
 void Link::send(const protocol::Command& command, std::span<const std::byte> following) {
-  for (const auto bytes : std::initializer_list<std::span<const std::byte>>{std::as_bytes(std::span(&command, 1)), following})
+  for (const auto bytes :
+       std::initializer_list<std::span<const std::byte>>{std::as_bytes(std::span(&command, 1)), following})
     transfer(bytes, [this](auto rest) { return ::send(socket_.get(), rest.data(), rest.size(), MSG_NOSIGNAL); });
+}
+
+bool Link::fallsSilent() const {
+  constexpr int kMilliseconds = 50;
+  pollfd awaited{.fd = socket_.get(), .events = POLLIN};
+  return poll(&awaited, 1, kMilliseconds) == 0;
 }
 
 protocol::Request Link::nextRequest() {

@@ -15,6 +15,7 @@ class Link {
  public:
   explicit Link(Descriptor socket) : socket_(std::move(socket)) {}
 
+  bool fallsSilent() const;  // Waits a moment for a request.
   protocol::Request nextRequest();
   void send(const protocol::Command& command, std::span<const std::byte> following = {});
 

@@ -26,6 +26,8 @@ std::string_view freeFor(Home home) {
 
 void Server::serve() try {
   while (true) {
+    // Repeats are announced only now and then, and the program may now wait for good.
+    if (state_.callbacks.changed && state_.link.fallsSilent()) state_.journal.announce();
     const Request request = state_.link.nextRequest();
     try {
       state_.link.send(answer(request));
@@ -47,7 +49,8 @@ Command Server::answer(const Request& request) {
       return {};
     case Call::AddKernel: state_.modules.addKernel(request.from.address, request.to.address, name()); return {};
     case Call::AddVariable:
-      return {.values = {state_.modules.addVariable(request.from.address, request.to.address, name(), request.value != 0)}};
+      return {
+          .values = {state_.modules.addVariable(request.from.address, request.to.address, name(), request.value != 0)}};
     case Call::Launch: return {.error = launcher_.launch(request)};
     case Call::FindPointer: return findPointer(request.to.address);
     case Call::ErrorSeen: launcher_.noteErrorSeen(); return {.values = {launcher_.lastingError()}};
@@ -66,7 +69,8 @@ Command Server::answer(const Request& request) {
   }
   if (request.call == Call::Synchronize || request.call == Call::Free || (request.call == Call::Copy && request.waits))
     launcher_.flushOutput();
-  return launcher_.lastingError() != cudaSuccess ? Command{.error = launcher_.lastingError()} : answerAboutDevice(request);
+  return launcher_.lastingError() != cudaSuccess ? Command{.error = launcher_.lastingError()}
+                                                 : answerAboutDevice(request);
 }
 
 Command Server::answerAboutDevice(const Request& request) {
@@ -91,7 +95,8 @@ Command Server::allocate(const Request& request) {
   if (bytes == 0) return {.error = home == Home::Registered ? cudaErrorInvalidValue : cudaSuccess};
   if (bytes > kAbsurdBytes) return {.error = cudaErrorMemoryAllocation};
   if (home == Home::Registered) {
-    if (state_.memory.registered(request.from.address) != nullptr) return {.error = cudaErrorHostMemoryAlreadyRegistered};
+    if (state_.memory.registered(request.from.address) != nullptr)
+      return {.error = cudaErrorHostMemoryAlreadyRegistered};
     if (!state_.link.isMapped(request.from.address, size.width)) return {.error = cudaErrorInvalidValue};
   }
   Allocation& allocation = state_.memory.allocate(home, static_cast<uint64_t>(bytes));
@@ -114,7 +119,8 @@ cudaError_t Server::free(const Request& request) {
   }
   Allocation* allocation = state_.memory.near(address);
   const bool isWhole = allocation != nullptr && address == allocation->address() && !allocation->isVariable;
-  if (isWhole && !allocation->freedAt && freeFor(allocation->home) == call) return release(*allocation, request.stack), cudaSuccess;
+  if (isWhole && !allocation->freedAt && freeFor(allocation->home) == call)
+    return release(*allocation, request.stack), cudaSuccess;
 
   ProgramFinding finding = state_.code.finding(FindingKind::InvalidPointer, request.stack, allocation);
   finding.severity = Severity::Warning;  // The call fails, and no more.
@@ -144,10 +150,13 @@ void Server::release(Allocation& allocation, const protocol::Stack& stack) {
 }
 
 Command Server::findSymbol(const Request& request) {
-  if (const Allocation* variable = state_.modules.variableAt(request.to.address)) return {.values = {variable->address(), variable->bytes}};
+  if (const Allocation* variable = state_.modules.variableAt(request.to.address))
+    return {.values = {variable->address(), variable->bytes}};
   ProgramFinding finding = state_.code.finding(FindingKind::BadCopy, request.stack);
   finding.title = "The symbol is no __device__ or __constant__ variable";
-  finding.explanation = "The call fails. Give the variable itself: no quotes, no & and no index. A pointer from cudaMalloc takes cudaMemcpy.";
+  finding.explanation =
+      "The call fails. Give the variable itself: no quotes, no & and no index. A pointer from cudaMalloc takes "
+      "cudaMemcpy.";
   state_.journal.add(std::move(finding));
   return {.error = cudaErrorInvalidSymbol};
 }
@@ -156,7 +165,8 @@ Command Server::findPointer(uint64_t address) {
   if (const Allocation* twin = state_.memory.registered(address))
     return {.values = {twin->address() + (address - twin->hostAddress), static_cast<uint64_t>(Home::Registered)}};
   const Allocation* allocation = state_.memory.live(address);
-  if (allocation == nullptr || !allocation->holds(address, 1)) return {.values = {0, static_cast<uint64_t>(Home::Host)}};
+  if (allocation == nullptr || !allocation->holds(address, 1))
+    return {.values = {0, static_cast<uint64_t>(Home::Host)}};
   return {.values = {address, static_cast<uint64_t>(allocation->home)}};
 }
 
@@ -169,7 +179,8 @@ Command Server::findKernel(const Request& request) {
     entry->sharedLimit = fixed + request.value;
     return {};
   }
-  Launch largest{.kernel = entry->kernel, .block = {kMaxBlockThreads}, .registersPerThread = state_.modules.registersOf(*entry)};
+  Launch largest{
+      .kernel = entry->kernel, .block = {kMaxBlockThreads}, .registersPerThread = state_.modules.registersOf(*entry)};
   while (largest.block.x > 1 && !rejectionsOf(largest).empty()) --largest.block.x;
   return {.values = {fixed, largest.block.x, largest.registersPerThread}};
 }

@@ -121,6 +121,7 @@ TEST_F(WholeProgram, ReadsWhatIsTypedUntilTheInputIsEnded) {
   window.enter("standard input", "7");
   window.see("last is 60");
   window.see("running…");
+  window.see("301 LAUNCHES");
   window.picture("program-input");
   window.click("End input");
   window.see("exited with 0");

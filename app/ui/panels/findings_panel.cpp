@@ -203,7 +203,7 @@ void FindingsPanel::draw(Context& context) {
     drawReport(context, *results.report);
     ImGui::EndDisabled();
   }
-  needed_ = ImGui::GetCursorPosY() + context.px(7);
+  needed_ = ImGui::GetCursorPosY() > ImGui::GetStyle().WindowPadding.y + 1 ? ImGui::GetCursorPosY() + context.px(7) : 0;
   ImGui::PopStyleVar();
 }
 

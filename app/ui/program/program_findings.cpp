@@ -66,13 +66,15 @@ void drawFoundFix(Context& context, const ProgramState& state, const pipeline::F
   widgets.tip(fix.code + "\nThe whole program ran clean with it. Undo takes it back.");
 }
 
+bool suggestsEdits(const ProgramFinding& finding) { return finding.row && finding.severity != Severity::Note; }
+
 void drawFixing(Context& context, ProgramRunner& runner) {
   const Widgets& widgets = context.widgets;
   const ProgramState& state = runner.state();
   if (state.fix) {
     drawFoundFix(context, state, *state.fix);
   } else if (state.triedFixes) {
-    widgets.paragraph("No edit that was tried made the program clean.", context.colors.muted);
+    widgets.paragraph("gridlens found no edit that makes the program clean.", context.colors.muted);
   } else if (state.result && state.result->ending != Ending::Stopped && state.text == context.document().text()) {
     const std::string_view label = state.busy() ? "Trying fixes…" : "Run it with likely fixes";
     widgets.sameLineIfFits(widgets.buttonWidth(label));
@@ -106,7 +108,7 @@ void drawFinding(Context& context, ProgramRunner& runner, const ProgramFinding& 
   const FindingCard card{number, explanationOf(context, finding), elsewhere ? "Show its launch" : "Show me",
                          number == 0};
   if (beginFindingCard(context, finding, card)) show(context, runner, finding);
-  if (number == 0 && finding.severity != Severity::Note) drawFixing(context, runner);
+  if (number == 0 && std::ranges::any_of(runner.state().progress.findings, suggestsEdits)) drawFixing(context, runner);
   endFindingCard(context, finding);
 }
 

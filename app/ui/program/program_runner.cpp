@@ -88,8 +88,9 @@ void ProgramRunner::post(const std::function<void(const std::stop_token&, const 
 }
 
 void ProgramRunner::run(Document& document) {
-  clear();
   Work work{document.text(), document.settings()};
+  if (shown_ && !work.settings.shapes.empty()) work.row = shown_->index;  // They were set for that launch.
+  clear();
   restoreLaunch(work.settings);
   document.history.set(work);
   state_.phase = Phase::Building;
