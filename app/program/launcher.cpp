@@ -58,11 +58,8 @@ Summary summaryOf(const Launch& launch, const Trace& trace) {
 cudaError_t rejectionOf(Launch launch) {
   if (rejectionsOf(launch).empty()) return cudaSuccess;
   launch.registersPerThread = 0;
-  if (rejectionsOf(launch).empty()) return cudaErrorLaunchOutOfResources;
-  const bool isLegal = launch.grid.count() != 0 && launch.block.count() != 0 &&
-                       launch.block.count() <= kMaxBlockThreads && launch.block.z <= kMaxBlock.z &&
-                       launch.grid.x <= kMaxGrid.x && launch.grid.y <= kMaxGrid.y && launch.grid.z <= kMaxGrid.z;
-  return isLegal ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+  // CUDA 13 gives this for an impossible grid or block too, where older runtimes gave cudaErrorInvalidConfiguration.
+  return rejectionsOf(launch).empty() ? cudaErrorLaunchOutOfResources : cudaErrorInvalidValue;
 }
 
 // An access just outside an array mostly goes unnoticed on a GPU, so there the program goes on.

@@ -33,11 +33,6 @@ std::vector<std::string> namesOfRegisters(const Kernel& kernel) {
   return names;
 }
 
-// A bit-field is set by masking the word around it, whose other bits may not be set yet.
-bool maySetBitField(const Instruction& instruction) {
-  return instruction.opcode.is("bfi") || (instruction.opcode.is("and") && instruction.opcode.type() != Type::Pred);
-}
-
 // A struct is copied to a local variable or a parameter whole, with the fields that are not set yet.
 bool storesLocally(const Kernel& kernel, const Instruction& instruction) {
   if (!instruction.opcode.is("st") || !instruction.sources[0].isSymbol()) return false;
@@ -48,10 +43,10 @@ bool storesLocally(const Kernel& kernel, const Instruction& instruction) {
 // Setting a bit field masks its word and puts it back, also the first time.
 bool setsBitField(const std::vector<Instruction>& all, size_t at) {
   const Instruction& mask = all[at];
-  if (!mask.opcode.is("and") || !mask.sources.back().isImmediate()) return false;
-  return std::any_of(all.data() + at, all.data() + std::min(at + 6, all.size()), [&](const Instruction& next) {
-    return next.opcode.is("mov") && next.results[0] == mask.sources[0];
-  });
+  if (!(mask.opcode.is("and") || mask.opcode.is("bfi")) || !mask.sources.back().isImmediate()) return false;
+  const Operand& word = mask.sources[mask.opcode.is("bfi") && mask.sources.size() > 1 ? 1 : 0];
+  return std::any_of(all.data() + at, all.data() + std::min(at + 6, all.size()),
+                     [&](const Instruction& next) { return next.opcode.is("mov") && next.results[0] == word; });
 }
 
 }  // namespace
@@ -86,7 +81,7 @@ void checkUnsetRegisters(Kernel& kernel) {
     if (!copies && !setsBitField(original, &instruction - original.data()) && !instruction.opcode.is("note") &&
         instruction.site != kPlumbing && !storesLocally(kernel, instruction)) {
       forEachInput(instruction, [&](const Operand& input) {
-        if (!flagOf(input) || (names[input.index].empty() && maySetBitField(instruction))) return;
+        if (!flagOf(input)) return;
         const int32_t site =
             addSite(kernel, {.kind = SiteKind::UnsetVariable, .location = location, .name = names[input.index]});
         emit({"fault", {}, {}, 0, flagOf(input), true, site});

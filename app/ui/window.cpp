@@ -1,6 +1,8 @@
 #include "ui/window.hpp"
 
 #include <glad/glad.h>
+// After glad, which must come first.
+#include <GLFW/glfw3.h>
 
 #include "gpu/engine.hpp"
 #include "ui/app.hpp"
@@ -10,9 +12,10 @@ namespace {
 
 Document firstDocument(const WindowOptions& options) {
   for (const source::KernelFilePtr& lesson : source::lessons())
-    if (options.target.empty() || options.target == lesson->lesson) return Document::ofLesson(*lesson, options.settings);
+    if (options.target.empty() || options.target == lesson->lesson)
+      return Document::ofLesson(*lesson, options.settings);
   try {
-    source::openTarget(options.target);  // It has the best words for a target that does not exist.
+    source::openTarget(options.target);    // It has the best words for a target that does not exist.
   } catch (const source::CompileError&) {  // NOLINT(bugprone-empty-catch): the window shows it at its line.
   }
   return Document::ofFile(options.target, options.settings);
@@ -24,6 +27,7 @@ const char* glText(GLenum name) { return reinterpret_cast<const char*>(glGetStri
 
 int runWindow(const WindowOptions& options) {
   App(firstDocument(options), options).run();
+  glfwTerminate();  // It hands what was copied to the clipboard manager.
   return 0;
 }
 

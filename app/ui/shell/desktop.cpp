@@ -81,7 +81,8 @@ GlWindow::GlWindow(int width, int height) {
   if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0) failFromGlfw("OpenGL does not load");
 }
 
-GlWindow::~GlWindow() { glfwTerminate(); }
+// The connection stays open for the next window: a bare X server restarts when its last client leaves.
+GlWindow::~GlWindow() { glfwDestroyWindow(handle_); }
 
 Desktop::Desktop(int width, int height) {
   setIcon(window_.handle());

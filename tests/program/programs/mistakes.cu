@@ -66,7 +66,7 @@ int main(int argc, char** argv) {
   }
   SCENE("checked-launch") {
     fill<<<0, 32>>>(device, 64, 0);
-    CHECK(cudaGetLastError() == cudaErrorInvalidConfiguration);
+    CHECK(cudaGetLastError() == cudaErrorInvalidValue);
   }
   SCENE("shallow-copy") {
     Bag bag = {host};
