@@ -4,8 +4,8 @@
           out by columns, so global memory is both read and written
           along rows. A spare column spreads each column of the tile
           over the banks of shared memory.
-  param   width = 12 in 1..8192   "Columns of in, rows of out"
-  param   height = 8 in 1..8192   "Rows of in, columns of out"
+  param   width = 10 in 1..8192   "Columns of in, rows of out"
+  param   height = 6 in 1..8192   "Rows of in, columns of out"
   define  TILE = block.x in 1..32  "The side of a tile"
   define  PAD = 1 in 0..4          "Spare columns in the tile"
   input   in[height][width] = ramp % 1000

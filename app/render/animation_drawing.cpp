@@ -203,7 +203,7 @@ void Animation::drawFlights(Painter& painter, const Board& board, std::optional<
     const float share = std::min((progress() / kLanding - stagger * carried.delay) / (1 - stagger), 1.0F);
     const auto from = endOf(carried.from), to = endOf(carried.to);
     if (share <= 0 || !from || !to) continue;
-    const float strength = !singled || replay_->threadInLaunch(carried.thread) == thread ? 1 : 0.25F;
+    const float strength = !singled || replay_->threadInLaunch(carried.thread) == thread ? 1 : 0.7F;
     const float readable = std::min(std::max(from->width(), to->width()), painter.scaled(16));
     Rect chip = inFlight(*from, *to, share, std::max(readable, painter.scaled(4)));
     if (carried.text.empty()) chip = Rect::around(chip.centre(), std::max(chip.width() * 0.16F, painter.scaled(1.5F)));
@@ -227,10 +227,10 @@ void Animation::drawCounts(Painter& painter, Rect area) const {
   if (replay_->timeline.phases.size() > 1)
     items.emplace_back(fmt::format("{} of {}", waiting, replay_->warps()), "warps wait");
 
-  painter.pushClip(area);
+  painter.pushClip(area.grown(painter.scaled(2)));
   painter.text(area.corner() + Point{0, painter.scaled(12)}, "SO FAR, THIS BLOCK", {Face::Strong, 13, colors.muted},
                kLeft);
-  const size_t columns = area.width() >= painter.scaled(180) ? 2 : 1;
+  const size_t columns = area.width() >= painter.scaled(170) ? 2 : 1;
   const float pitch = std::min(area.width() / static_cast<float>(columns), painter.scaled(125));
   for (size_t i = 0; i < items.size(); ++i) {
     const size_t row = i / columns;

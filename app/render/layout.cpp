@@ -288,7 +288,7 @@ std::vector<Frame> layOut(const std::vector<const Panel*>& panels, const std::ve
   Rect data = area, side = area;
   const bool isShared = !launch.empty() && !buffers.empty(), isWide = area.width() > area.height() * 0.8F;
   if (isShared && isWide)
-    data.right = side.left = area.right - std::max(0.31F * area.width(), std::min(250 * scale, area.width() / 2));
+    data.right = side.left = area.right - std::max(0.31F * area.width(), std::min(210 * scale, area.width() / 2));
   if (isShared && !isWide) data.bottom = side.top = area.bottom - 0.32F * area.height();
   std::vector<Frame> frames;
   if (!buffers.empty()) {

@@ -120,7 +120,7 @@ void drawSentence(Painter& painter, Rect area, std::string_view sentence) {
     --style.size;
     lines = wrapped(painter, sentence, style, area.width());
   } while (static_cast<float>(lines.size()) * lineHeight() > area.height() && style.size > 11);
-  painter.pushClip(area);
+  painter.pushClip(area.grown(painter.scaled(2)));  // Some letters begin left of the pen.
   for (size_t i = 0; i < lines.size(); ++i)
     painter.text({area.left, area.top + (static_cast<float>(i) + 0.5F) * lineHeight()}, lines[i], style, kLeft);
   painter.popClip();

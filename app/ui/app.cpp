@@ -140,7 +140,7 @@ void App::drawCentre(ImVec2 low, ImVec2 high) {
   ImGui::GetWindowDrawList()->AddRectFilled(low, high, theme_.colors.canvas);
   // The animation needs the room more than good news does.
   const bool hidden = player_.animates() && findingsAreGoodNews(context_);
-  const float cards = high.y - (hidden ? 0 : findings_.height((high.y - low.y) * (player_.animates() ? 0.2F : 0.36F)));
+  const float cards = high.y - (hidden ? 0 : findings_.height((high.y - low.y) * (player_.animates() ? 0.24F : 0.36F)));
   const float timeline = cards - TimelinePanel::height(context_);
   pane("picture", low, {high.x, timeline}, kFixed, [&] { picture_.draw(context_); });
   pane("timeline", {low.x, timeline}, {high.x, cards}, kFixed, [&] { timeline_.draw(context_); });
