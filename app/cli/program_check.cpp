@@ -50,8 +50,8 @@ class Echo {
   size_t seen_ = 0;
 };
 
-[[noreturn]] void failTimeout(const program::Program& program, const Options& options) {
-  fail("{} passed the timeout of {} s", program.files.front()->path, options.timeout.value_or(0));
+[[noreturn]] void failTimeout(const program::Program& program, const Options& options, std::string_view more = {}) {
+  fail("{} passed the timeout of {} s{}", program.files.front()->path, options.timeout.value_or(0), more);
 }
 
 Result runProgram(pipeline::Pipeline& pipeline, const program::Program& program, const Deadline& deadline,
@@ -172,6 +172,9 @@ Verdict checkProgram(pipeline::Pipeline& pipeline, const program::Program& progr
   const Result result = runProgram(pipeline, program, deadline, !options.json);
   const bool color = wantsColor(options.color);
   if (!options.json) fmt::print("{}", reportOf(result, program, pipeline.engine(), color));
+  if (result.ending == Ending::Stopped && !result.findings.empty() &&
+      result.findings.front().severity == Severity::Error)
+    failTimeout(program, options, ", after an error: " + result.findings.front().title);
   requireEnded(result);
   if (!dumpFolder.empty() && result.last.launch)
     dumpBuffers(pipeline.trace(program::setupOf(result.last), {}, deadline.runOptions()), dumpFolder);

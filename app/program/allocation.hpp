@@ -24,6 +24,7 @@ struct Writer {
 struct KernelUse {
   ByteMask written;
   std::optional<Writer> writer;  // Dropped once every byte is written.
+  uint64_t elementBytes = 0;     // As the latest kernel to store there saw it.
   bool isRead = false;
   bool raced = false;
   bool missedLaunch = false;  // A launch that would have written it did not run to its end.
@@ -42,6 +43,9 @@ class Allocation {
   bool isVariable = false;
   protocol::Stack madeAt;
   std::optional<protocol::Stack> freedAt;
+
+  std::optional<protocol::Stack> filledAt;  // The latest copy or memset into it, and how many bytes that took.
+  uint64_t filledBytes = 0;
 
   ByteMask initialised;
   KernelUse use;

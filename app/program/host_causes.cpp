@@ -89,6 +89,12 @@ void blameAllocation(State& state, const Allocation& allocation, Finding& findin
     explain(finding,
             fmt::format("On the host, only part of {} is filled before the launch: check the size, which is in bytes.",
                         origin));
+  if (!isTooSmall && allocation.filledAt && !allocation.initialised.none()) {
+    const HostLine filling = state.code.lineOf(*allocation.filledAt);
+    explain(finding, fmt::format("The call on {} fills {} of its {}.", HostCode::lineText(filling, finding.file),
+                                 allocation.filledBytes, counted(allocation.bytes, "byte")));
+    return addLine(finding, filling);
+  }
   if (isTooSmall && finding.cause != Cause::BytesForElements) return;
   const HostLine line = state.code.lineOf(allocation.madeAt);
   addLine(finding, line, isTooSmall);

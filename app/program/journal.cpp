@@ -32,6 +32,9 @@ std::shared_ptr<const Launch> withoutContents(Launch launch) {
 }  // namespace
 
 Journal::FindingKey Journal::keyOf(const Finding& finding, const ptx::Kernel* kernel) {
+  // Each launch of a loop may suggest another host line for the same fault of the kernel.
+  if (finding.kind == FindingKind::OutOfBounds && kernel != nullptr)
+    return {finding.kind, finding.severity, "", {}, finding.buffer, kernel};
   return {finding.kind, finding.severity, finding.file, finding.lines, finding.buffer, kernel};
 }
 

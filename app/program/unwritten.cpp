@@ -70,7 +70,7 @@ void judgeKernels(State& state, Allocation& allocation, const Ranges& ranges, co
   const uint64_t each = writer.launch->buffers[writer.array].type.bytes;
   ElementSet elements = gapsOf(allocation, allocation.initialised, ranges, each);
   const bool wasFilled = elements.empty();
-  if (allocation.use.isRead && (wasFilled || copy == nullptr)) return;
+  if (allocation.use.isRead && !wasFilled && copy == nullptr) return;
   if (wasFilled) elements = gapsOf(allocation, allocation.use.written, ranges, each);
   if (elements.empty()) return;
 
@@ -79,7 +79,12 @@ void judgeKernels(State& state, Allocation& allocation, const Ranges& ranges, co
   finding.severity = wasFilled ? Severity::Warning : Severity::Error;
   // Kernels use part of a buffer on purpose when it is a reduction's scratch space, or when the host fills the rest.
   const bool mayBeMeant = allocation.use.isRead || (wasFilled && !allocation.use.raced);
-  if (mayBeMeant && !largerGridWrites(state, writer, finding)) makeNote(finding);
+  if (allocation.use.isRead && wasFilled) {  // An update in place. Only a grid that falls short is worth a word.
+    if (!largerGridWrites(state, writer, finding)) return;
+    finding.severity = Severity::Note;
+  } else if (mayBeMeant && !largerGridWrites(state, writer, finding)) {
+    makeNote(finding);
+  }
   addHostCause(state, *writer.launch, writer.site, finding);
   const std::string_view contents = wasFilled ? "what the host had put there" : "arbitrary bytes";
   analysis::explain(finding, copy == nullptr
@@ -122,7 +127,8 @@ void noteKernelUse(Allocation& allocation, const Writer& launch) {
     use.isRead |= launch.launch->kernel->sites[site].kind == ptx::SiteKind::Atomic &&
                   std::ranges::count(launch.trace->arraysOfSite[site], launch.array) != 0;
   if (array.written != 0 || !use.writer) use.writer = launch;
-  if (use.written.all() || (use.isRead && allocation.initialised.all())) use.writer.reset();
+  use.elementBytes = array.type.bytes;
+  if (use.written.all()) use.writer.reset();
 }
 
 void judgeUnwritten(State& state, Allocation& allocation, const Ranges& ranges, const protocol::Stack* copy) {

@@ -27,6 +27,25 @@ TEST_P(HostMistake, IsOneFindingAtItsLine) {
   EXPECT_EQ(result.findings.front().lines.front(), lineOf("mistakes.cu", GetParam().scene));
 }
 
+TEST(Mistakes, AShortFillNamesItsCopy) {
+  const program::Result result = run("short-fill");
+  ASSERT_THAT(messagesOf(result), ElementsAre(HasSubstr("fills 8 of its 256 bytes")));
+  EXPECT_THAT(result.findings[0].lines, Contains(lineOf("mistakes.cu", "short-fill")));
+}
+
+TEST(Mistakes, AShortGridInPlaceIsANote) {
+  const program::Result result = run("short-grid-in-place");
+  ASSERT_EQ(result.findings.size(), 1U);
+  EXPECT_EQ(result.findings[0].severity, Severity::Note);
+  EXPECT_EQ(result.findings[0].elements.size(), 16U);
+}
+
+TEST(Mistakes, ACopyBackInElementsGetsARemark) {
+  EXPECT_THAT(run("elements-back").remarks, Contains(HasSubstr("64 of 256 bytes")));
+}
+
+TEST(Mistakes, OneFaultOfALoopIsOneFinding) { EXPECT_THAT(messagesOf(run("growing-blocks")), SizeIs(1)); }
+
 INSTANTIATE_TEST_SUITE_P(
     , HostMistake,
     Values(Mistake{"swapped-pointers", "bad-copy", "swap the two pointers, or write cudaMemcpyDeviceToHost"},

@@ -22,6 +22,11 @@ __global__ void countUp(int* out) {
   out[i] += i;
 }
 
+__global__ void twice(int* values, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) values[i] *= 2;
+}
+
 int main(int argc, char** argv) {
   int host[64] = {0};
   int *device, *other;
@@ -45,6 +50,22 @@ int main(int argc, char** argv) {
   SCENE("wrong-buffer-back") {
     fill<<<1, 64>>>(device, 64, 0);
     cudaMemcpy(host, other, sizeof host, cudaMemcpyDeviceToHost);  // wrong-buffer-back
+  }
+  SCENE("short-fill") {
+    cudaMemcpy(device, host, sizeof(int*), cudaMemcpyHostToDevice);  // short-fill
+    twice<<<1, 64>>>(device, 64);
+  }
+  SCENE("short-grid-in-place") {
+    cudaMemset(device, 0, sizeof host);
+    twice<<<64 / 24, 24>>>(device, 64);
+    cudaMemcpy(host, device, sizeof host, cudaMemcpyDeviceToHost);
+  }
+  SCENE("elements-back") {
+    atIndex<<<1, 64>>>(device);
+    cudaMemcpy(host, device, 64, cudaMemcpyDeviceToHost);
+  }
+  SCENE("growing-blocks") {
+    for (int threads = 250; threads < 260; ++threads) atIndex<<<1, threads>>>(device);
   }
   SCENE("freed-twice") {
     cudaFree(device);
