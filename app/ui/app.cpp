@@ -144,7 +144,8 @@ void App::drawCentre(ImVec2 low, ImVec2 high) {
   const float timeline = cards - TimelinePanel::height(context_);
   pane("picture", low, {high.x, timeline}, kFixed, [&] { picture_.draw(context_); });
   pane("timeline", {low.x, timeline}, {high.x, cards}, kFixed, [&] { timeline_.draw(context_); });
-  if (!hidden) pane("findings", {low.x, cards}, high, 0, [&] { findings_.draw(context_); });
+  if (!hidden)
+    pane("findings", {low.x, cards}, high, high.y - cards > 1 ? 0 : kFixed, [&] { findings_.draw(context_); });
 }
 
 void App::drawRight(ImVec2 low, ImVec2 high) {
@@ -153,11 +154,6 @@ void App::drawRight(ImVec2 low, ImVec2 high) {
     pane("console", {low.x, top + 1}, high, kFixed, [&] { console_.draw(context_); });
     ImGui::GetWindowDrawList()->AddRectFilled({low.x, top}, {high.x, top + 1}, theme_.colors.border);
     high.y = top;
-    if (inspectorPanelIsIdle(context_)) {
-      canvas_.pointAt({});
-      pane("source", low, high, kFixed, [&] { source_.draw(context_); });
-      return;
-    }
   }
   const bool idle = inspectorPanelIsIdle(context_);
   const float split = ImTrunc(idle ? high.y - widgets_.px(116) : ImLerp(low.y, high.y, look_.sourceShare));

@@ -103,6 +103,23 @@ TEST_F(WholeProgram, AnyLaunchIsShownAndRunAgainFromItsCapturedInputs) {
   EXPECT_EQ(startCount(), 1);
 }
 
+TEST_F(WholeProgram, ALaunchIsAnimatedAndInspectedLikeAnyKernel) {
+  const Window window = open({path});
+  window.see("exited with 0");
+  window.click("launch 1");
+  window.settle();
+  window.click("last of scaled");
+  window.click("Play");
+  window.see("One legal order of many");
+  window.press("End");
+  window.see("i = 2*8 + 7 = 23");
+  window.picture("program-animated");
+  window.click("Arguments");
+  window.see("in = &in[0] points into a device buffer");
+  window.click("launch 0");
+  window.see("out = &out[0] points into a device buffer");
+}
+
 TEST_F(WholeProgram, ALaunchOpensAsAKernelWithBuffersThatFollowItsSize) {
   const Window window = open({path});
   window.see("exited with 0");
