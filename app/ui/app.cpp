@@ -138,8 +138,9 @@ void App::drawLeft() {
 
 void App::drawCentre(ImVec2 low, ImVec2 high) {
   ImGui::GetWindowDrawList()->AddRectFilled(low, high, theme_.colors.canvas);
-  // The animation needs the room more than good news does.
-  const bool hidden = player_.animates() && findingsAreGoodNews(context_);
+  // The animation needs the room more than good news does, unless the news is that a fault is mended.
+  faultWhilePlaying_ = player_.animates() && (faultWhilePlaying_ || !findingsAreGoodNews(context_));
+  const bool hidden = player_.animates() && !faultWhilePlaying_;
   const float cards = high.y - (hidden ? 0 : findings_.height((high.y - low.y) * (player_.animates() ? 0.24F : 0.36F)));
   const float timeline = cards - TimelinePanel::height(context_);
   pane("picture", low, {high.x, timeline}, kFixed, [&] { picture_.draw(context_); });

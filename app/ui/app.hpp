@@ -54,6 +54,7 @@ class App {
 
   std::optional<std::string> textAtRisk_;  // The user has been told that closing would lose it.
   bool closed_ = false;
+  bool faultWhilePlaying_ = false;
 };
 
 }  // namespace gridlens::ui

@@ -35,6 +35,7 @@ void drawFix(Context& context, const pipeline::Fix& fix) {
   if (widgets.button(label, true, "fix") && context.session.upToDate()) {
     if (fix.line > 0) context.lineToShow = fix.line;
     context.session.applyFix();
+    context.player.show(Showing::Result);
   }
   widgets.tip(fmt::format("{}\n{} Undo takes it back.", fix.code,
                           fix.holdsAtOtherSizes ? "It was also clean at a ragged size with several blocks."
