@@ -34,6 +34,47 @@ NameValues constantsOf(Tokens tokens, const SourceText& source) {
   return values;
 }
 
+bool assigns(const Token& sign) {
+  return sign.text.ends_with('=') && sign != "==" && sign != "!=" && sign != "<=" && sign != ">=";
+}
+
+// Where the line assigns to this name.
+std::vector<const Token*> targetsIn(Tokens line, std::string_view name) {
+  std::vector<const Token*> targets;
+  for (size_t at = 0; at + 1 < line.size(); ++at)
+    if (line[at] == name && assigns(line[at + 1])) targets.push_back(&line[at]);
+  return targets;
+}
+
+// Whether all of it runs, once.
+bool isStraight(Tokens line) {
+  return std::ranges::none_of(line, [](const Token& token) {
+    return token == "if" || token == "else" || token == "for" || token == "while" || token == "case";
+  });
+}
+
+// A whole number, or a pointer that is moved by one: "&in[30]".
+std::optional<std::string> assigned(Tokens right, const NameValues& values) {
+  if (const auto number = evaluate(right, values)) return std::to_string(*number);
+  const auto pointer = right.empty() ? values.end() : values.find(right[0].text);
+  if (pointer == values.end() || !pointer->second.starts_with('&')) return std::nullopt;
+  const std::string& text = pointer->second;
+  const size_t open = text.rfind('[') + 1;
+  NameValues indices = values;
+  indices[pointer->first] = text.substr(open, text.size() - open - 1);
+  const auto index = evaluate(right, indices);
+  return index ? std::optional(fmt::format("{}{}]", text.substr(0, open), *index)) : std::nullopt;
+}
+
+// What `name += right` and its like give.
+std::optional<std::string> updated(std::string_view name, std::string_view sign, Tokens right,
+                                   const NameValues& values) {
+  std::vector<Token> whole{{name}, {sign.substr(0, sign.size() - 1)}, {"("}};
+  std::ranges::copy(right, std::back_inserter(whole));
+  whole.push_back({")"});
+  return assigned(whole, values);
+}
+
 // Works out the lines of one thread.
 class Worker {
  public:
@@ -60,7 +101,7 @@ class Worker {
     for (auto token = own.begin(); token != own.end() && token + 1 != tokens_.end(); ++token) {
       if (!token->isName()) continue;
       const Tokens rest(token + 1, tokens_.end());
-      const std::string text = rest[0] == "[" ? indexing(token->text, rest) : assignment(token->text, rest);
+      const std::string text = rest[0] == "[" ? indexing(token->text, rest) : assignment(*token, rest, Tokens(own));
       if (!text.empty() && std::ranges::count(worked.workings, text) == 0) worked.workings.push_back(text);
     }
     return worked;
@@ -83,26 +124,37 @@ class Worker {
     std::ranges::copy_if(events.accesses, std::back_inserter(accesses_),
                          [&](const ReplayAccess& access) { return access.thread == thread_ && access.array >= 0; });
     set_.clear();
+    told_.clear();
     for (const int variable : events.variables) set_.push_back(replay_.launch->kernel->values[variable].name);
   }
 
-  // "row = 1*16 + 3 = 19". The result is what the thread really got.
-  std::string assignment(std::string_view name, Tokens rest) {
-    const bool updates = rest[0].text.size() > 1 && rest[0].text.ends_with('=') && rest[0] != "==" && rest[0] != "!=" &&
-                         rest[0] != "<=" && rest[0] != ">=";
-    if ((rest[0] != "=" && !updates) || std::ranges::count(set_, name) == 0 || !after_.contains(name)) return {};
+  // "row = 1*16 + 3 = 19". The result is what the thread really got by the end of the step. Of a loop's head or an `if`
+  // only a part runs, and a name may be set twice, so working that does not lead to the result is left out.
+  std::string assignment(const Token& target, Tokens rest, Tokens line) {
+    const std::string name(target.text);
+    if (!assigns(rest[0]) || std::ranges::count(set_, name) == 0 || !after_.contains(name)) return {};
     const Tokens right = rest.subspan(1, expressionLength(rest.subspan(1)));
-    const std::string& result = after_.find(name)->second;
-    const std::string filled = filledIn(right, now_);
-    // Of a loop's head only a part runs in each step.
-    const auto value = evaluate(right, now_);
-    const bool isLoopHead = rest.size() > right.size() + 1 && rest[right.size() + 1] == ")";
-    if (updates ? isLoopHead && now_.find(name)->second == result
-                : value && right.size() == 1 && std::to_string(*value) != result)
-      return {};
-    now_[std::string(name)] = result;
-    if (updates) return fmt::format("{} {} {} makes {}", name, rest[0].text, filled, result);
-    return filled == result ? fmt::format("{} = {}", name, result) : fmt::format("{} = {} = {}", name, filled, result);
+    const std::string &result = after_[name], filled = filledIn(right, now_);
+    const auto targets = targetsIn(line, name);
+    const bool updates = rest[0] != "=";
+    const auto value = updates ? updated(name, rest[0].text, right, now_) : assigned(right, now_);
+    // What came from memory cannot be worked out, but if nothing else can have changed the name, this did.
+    const bool isOnlyCause =
+        updates && !value && targets.size() == 1 && now_[name] != result && !usesWhatChanged(right);
+    if (value == result || isOnlyCause) {
+      now_[name] = result;
+      told_.push_back(name);
+      if (updates) return fmt::format("{} {} {} makes {}", name, rest[0].text, filled, result);
+      return filled == result ? fmt::format("{} = {}", name, result)
+                              : fmt::format("{} = {} = {}", name, filled, result);
+    }
+    const bool isLast = targets.empty() || targets.back() == &target;
+    if (isStraight(line) && (isLast || value)) now_[name] = isLast ? result : *value;
+    return isLast && std::ranges::count(told_, name) == 0 ? fmt::format("{} = {}", name, result) : "";
+  }
+
+  bool usesWhatChanged(Tokens tokens) const {
+    return std::ranges::any_of(tokens, [&](const Token& token) { return std::ranges::count(set_, token.text) != 0; });
   }
 
   // "C[2*10 + 12] = C[32] gets 7", if the thread really accessed that element.
@@ -160,6 +212,7 @@ class Worker {
   NameValues now_, after_;
   std::vector<ReplayAccess> accesses_;
   std::vector<std::string> set_;
+  std::vector<std::string> told_;  // The names whose working is shown.
 };
 
 }  // namespace

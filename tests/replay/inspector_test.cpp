@@ -45,6 +45,30 @@ TEST(Inspector, FollowsPointersAndShowsOnlyWhatRan) {
   EXPECT_THAT(workings, testing::Not(testing::Contains(testing::StartsWith("in["))));
 }
 
+TEST(Inspector, ShowsOnlyArithmeticThatIsTrue) {
+  const auto setup = setupOf(R"(/* gridlens
+    input  in[16] = ramp
+    output out[16]
+    block  16
+  */
+  __global__ void k(const int* in, int* out) {
+    int i = threadIdx.x, a, s = 0;
+    if (i % 2 == 0) a = 100; else a = i * 2;
+    if (i % 2 == 0) s += 5; else s += 7;
+    for (int o = -1; o <= 1; o++)
+      s += in[i + o];
+    int j = i; j = 16 - 1 - j;
+    out[j] = s + a;
+  })");
+  using testing::Contains, testing::ContainsRegex, testing::Not;
+  const auto even = workingsOf(setup, 0, 2), odd = workingsOf(setup, 0, 3);
+  EXPECT_THAT(even, IsSupersetOf({"a = 100", "s += 5 makes 5", "o = 2", "j = 16 - 1 - 2 = 13"}));
+  EXPECT_THAT(even, Contains("s += in[2 + 1] makes 11"));
+  EXPECT_THAT(even, Not(Contains(ContainsRegex("^(a = 2|s .= 7|o = -1|j = 2)"))));
+  EXPECT_THAT(odd, IsSupersetOf({"a = 3*2 = 6", "s += 7 makes 7"}));
+  EXPECT_THAT(odd, Not(Contains(ContainsRegex("^(a = 100|s .= 5)"))));
+}
+
 TEST(Inspector, Evaluates) {
   const auto valueOf = [](std::string_view text) {
     return analysis::evaluate(analysis::tokensOf(text), {{"i", "-7"}});
