@@ -1,6 +1,9 @@
 #include "cpu/replay.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "base/error.hpp"
@@ -10,6 +13,8 @@
 namespace gridlens::cpu {
 namespace {
 
+constexpr uint64_t kMostStepsInParts = 1 << 15;  // Past this, trying the parts of warps would keep the user waiting.
+
 void requireBlock(const Launch& launch, uint32_t block) {
   if (block >= launch.grid.count()) fail("there is no block {} to replay: the grid has {}", block, launch.grid.count());
 }
@@ -17,6 +22,14 @@ void requireBlock(const Launch& launch, uint32_t block) {
 size_t threadsThatDiffer(const Recording& a, const Recording& b) {
   return std::inner_product(a.digests.begin(), a.digests.end(), b.digests.begin(), size_t{0}, std::plus(),
                             std::not_equal_to());
+}
+
+std::string noteOnParts(Schedule schedule) {
+  return fmt::format(
+      "This is one legal order of many: the lanes of a warp need not keep in step, and here {} until {} must wait, the "
+      "{} first.",
+      schedule.together == 1 ? "each runs" : fmt::format("{} at a time run", schedule.together),
+      schedule.together == 1 ? "it" : "they", schedule.order == WarpOrder::Rising ? "lowest" : "highest");
 }
 
 Freshness freshnessOf(const SharedCell& cell, const Phase& phase, int array) {
@@ -137,7 +150,25 @@ class RecordedReplay : public Replay {
       most = damage;
       recording_ = std::move(tried);
     }
-    showsDamage = most != 0;
+    showsDamage = most != 0 || (!options.order && findDamageWithinWarps(imagined, options));
+  }
+
+  // Halves of warps first, and single lanes last: the larger the parts, the shorter the replay.
+  bool findDamageWithinWarps(const Recording& imagined, const ReplayOptions& options) {
+    // __activemask() would differ with no race to blame.
+    if (std::ranges::count(script_.program.ops, Action::ActiveMask, &Op::action) != 0) return false;
+    const uint32_t lanes = std::bit_ceil(std::min(threads(), 32U));
+    for (uint32_t together = lanes / 2; together != 0; together /= 2) {
+      if (uint64_t{recording_.timeline.end()} * (lanes / together) > kMostStepsInParts) break;
+      for (const WarpOrder other : {WarpOrder::Rising, WarpOrder::Falling}) {
+        Recording tried = recordWith({.order = other, .together = together}, options);
+        if (tried.cut) return false;
+        if (threadsThatDiffer(tried, imagined) == 0) continue;
+        recording_ = std::move(tried);
+        return true;
+      }
+    }
+    return false;
   }
 
   void publish() {
@@ -149,6 +180,7 @@ class RecordedReplay : public Replay {
     races = recording_.races;
     cut = recording_.cut;
     notes = notesOn(*this);
+    if (recording_.schedule.together != 32) notes.front() = noteOnParts(recording_.schedule);
     writesByPlace_.resize(writes.size());
     std::iota(writesByPlace_.begin(), writesByPlace_.end(), 0U);
     std::ranges::stable_sort(writesByPlace_, {}, [&](uint32_t write) { return placeOf(write); });

@@ -14,22 +14,23 @@ constexpr uint64_t kTicksOfStep = 1000;  // The clock must read the same wheneve
 
 uint32_t lanesOf(const Group& group) { return ReplayedWarp::lanesOf(group); }
 
-void findFront(ReplayedWarp& warp) {
+void findFront(ReplayedWarp& warp, uint32_t among = ~0U) {
   warp.front = kNotReady;
   for (const Group& group : warp.groups)
-    if (group.state == State::Ready) warp.front = std::min(warp.front, group.pc);
+    if (group.state == State::Ready && (lanesOf(group) & among) != 0) warp.front = std::min(warp.front, group.pc);
 }
 
 // Takes out the lanes that are ready at the warp's front.
-Group takeFront(ReplayedWarp& warp) {
+Group takeFront(ReplayedWarp& warp, uint32_t among) {
   Group taken{.pc = warp.front};
-  std::erase_if(warp.groups, [&](const Group& group) {
-    if (group.state != State::Ready || group.pc != taken.pc) return false;
-    taken.threads.warps[0] |= lanesOf(group);
+  for (Group& group : warp.groups) {
+    if (group.state != State::Ready || group.pc != taken.pc || (lanesOf(group) & among) == 0) continue;
+    taken.threads.warps[0] |= lanesOf(group) & among;
+    group.threads.warps[0] &= ~among;
     taken.rounds = std::max(taken.rounds, group.rounds);
-    return true;
-  });
-  findFront(warp);
+  }
+  std::erase_if(warp.groups, [](const Group& group) { return lanesOf(group) == 0; });
+  findFront(warp, among);
   return taken;
 }
 
@@ -63,12 +64,15 @@ void Stepper::becomeBlock(uint32_t number) {
 
 StepReport Stepper::step() {
   ReplayedWarp& warp = block_.warps[block_.nextWarp];
+  turn_ = chooseLanes(warp);
+  findFront(warp, turn_);
   line_ = script_.cues[warp.front];
   lowestPc_ = warp.front;
   report_ = {
       {.line = line_.line, .file = static_cast<uint16_t>(line_.file), .warp = static_cast<uint8_t>(block_.nextWarp)}};
-  for (bool goesOn = true; goesOn && warp.front != kNotReady && belongsToStep(warp.front); findFront(warp))
+  for (bool goesOn = true; goesOn && warp.front != kNotReady && belongsToStep(warp.front); findFront(warp, turn_))
     goesOn = runGroup(warp);
+  findFront(warp);
   ++block_.position;
   if (!chooseWarp()) {
     line_ = {};
@@ -83,7 +87,7 @@ bool Stepper::belongsToStep(uint32_t pc) const {
 
 // False if the step ends.
 bool Stepper::runGroup(ReplayedWarp& warp) {
-  group_ = takeFront(warp);
+  group_ = takeFront(warp, turn_);
   active_.set.warps[0] = lanesOf(group_);
   active_.dense = lanesOf(group_) == ~0U;
   active_.alone = warp.groups.empty();
@@ -192,6 +196,17 @@ Stepper::Next Stepper::branch(const Op& op, ReplayedWarp& warp) {
   return repeats || yields ? Next::EndStep : Next::LetOthers;
 }
 
+// The first, or the last, part of the warp in which a lane is ready.
+uint32_t Stepper::chooseLanes(const ReplayedWarp& warp) const {
+  const uint32_t size = schedule_.together;
+  if (size == 32) return ~0U;
+  uint32_t ready = 0;
+  for (const Group& group : warp.groups)
+    if (group.state == State::Ready) ready |= lanesOf(group);
+  const uint32_t lane = schedule_.order == WarpOrder::Falling ? 31 - std::countl_zero(ready) : std::countr_zero(ready);
+  return ((1U << size) - 1) << (lane / size * size % 32);
+}
+
 // False if none is ready.
 bool Stepper::chooseWarp() {
   const auto& warps = block_.warps;
@@ -226,7 +241,7 @@ bool Stepper::wake() {
   if (!woken)
     for (ReplayedWarp& warp : block_.warps) woken |= meetInWarps(script_.context(), warp, true);
   if (!woken) openBarrier();
-  std::ranges::for_each(block_.warps, findFront);
+  for (ReplayedWarp& warp : block_.warps) findFront(warp);
   return true;
 }
 

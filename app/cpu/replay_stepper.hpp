@@ -9,6 +9,8 @@ struct Schedule {
   // A step also ends after each access, so that all warps load before any stores. Racy code is usually written as if
   // a whole block ran like that.
   bool byAccess = false;
+  // So many lanes of a warp keep in step, and run until they must wait before the next do. Not for lockstep.
+  uint32_t together = 32;
 };
 
 // What a step did, for the timeline.
@@ -45,6 +47,7 @@ class Stepper {
   void note(const Op& op, ReplayedWarp& warp);
   bool belongsToStep(uint32_t pc) const;
 
+  uint32_t chooseLanes(const ReplayedWarp& warp) const;
   bool chooseWarp();
   bool wake();
   void openBarrier();
@@ -58,6 +61,7 @@ class Stepper {
   StepReport report_;
   Cue line_;
   uint32_t lowestPc_ = 0;  // Of this step.
+  uint32_t turn_ = ~0U;    // The lanes that may run in this step.
   Group group_;            // The one that runs; it is not among its warp's groups meanwhile.
   ActiveThreads active_{.end = 32};
 };

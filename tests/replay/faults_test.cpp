@@ -46,6 +46,36 @@ TEST(Races, TheOrderSuitsTheRace) {
   EXPECT_EQ(resultOf<int>(*scan, "out", 32), 3);
 }
 
+TEST(Races, PartsOfOneWarpRunAhead) {
+  source::Settings settings = product(4, 8, 8, 8);
+  const auto sound = replayOf(lessonLaunch("matmul-tiled", settings));
+  for (const int line : {43, 47}) {
+    settings.skippedBarrierLines = {line};
+    const auto racy = replayOf(lessonLaunch("matmul-tiled", settings));
+    EXPECT_TRUE(racy->showsDamage);
+    EXPECT_THAT(racy->notes.front(), HasSubstr("need not keep in step, and here 8 at a time run"));
+    EXPECT_EQ(racy->writes.size(), 16);
+    EXPECT_TRUE(std::ranges::any_of(racy->writes, [&](const GlobalWrite& write) {
+      return racy->globalValue(write.cell, racy->timeline.end()) !=
+             sound->globalValue(write.cell, sound->timeline.end());
+    }));
+    if (line != 43) continue;
+    EXPECT_THAT(storyOf(*racy, Grain::Line), Contains(HasSubstr("But nobody has written Bs[2][0] yet.")));
+  }
+}
+
+TEST(Races, ASumWithinOneWarpNeedsItsBarrier) {
+  const auto sumWith = [](const std::string& barrier) {
+    return replayOf(
+        launchWith("s[t] = 1;\n__syncthreads();\nfor (int k = 8; k > 0; k >>= 1) {\nif (t < k) s[t] += s[t + k];\n" +
+                   barrier + "}\nif (t == 0) out[0] = s[0];"));
+  };
+  EXPECT_EQ(resultOf<int>(*sumWith("__syncwarp();"), "out", 0), 16);
+  const auto racy = sumWith("");
+  EXPECT_THAT(racy->notes.front(), HasSubstr("4 at a time run"));
+  EXPECT_EQ(resultOf<int>(*racy, "out", 0), 12);
+}
+
 TEST(Faults, BadAccessesAreShownAndNotPerformed) {
   const auto replay = replayOf(launchWith("out[t] = in[t + 1];\nif (t == 0) out[-1] = *(int*)8;"));
   EXPECT_EQ(resultOf<int>(*replay, "out", 62), 63);
