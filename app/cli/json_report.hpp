@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cli/session.hpp"
+#include "cli/checking.hpp"
 #include "program/program.hpp"
 
 namespace gridlens::cli {

@@ -2,7 +2,7 @@
 
 // check and render, for whole programs.
 
-#include "cli/session.hpp"
+#include "cli/checking.hpp"
 #include "program/program.hpp"
 
 namespace gridlens::cli {

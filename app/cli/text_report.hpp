@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cli/session.hpp"
+#include "cli/checking.hpp"
 #include "pipeline/fixes.hpp"
 
 namespace gridlens::cli {

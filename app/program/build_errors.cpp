@@ -21,14 +21,28 @@ std::string_view featureOf(std::string_view name) {
   struct Feature {
     std::string_view start, piece, title;
   };
-  static constexpr std::array kFeatures = std::to_array<Feature>({
-      {"cublas", "", "cuBLAS"}, {"cufft", "", "cuFFT"}, {"curand", "", "cuRAND"}, {"cusparse", "", "cuSPARSE"},
-      {"cusolver", "", "cuSOLVER"}, {"cudnn", "", "cuDNN"}, {"nccl", "", "NCCL"}, {"npp", "", "NPP"},
-      {"nvtx", "", "NVTX"}, {"nvtoolsext", "", "NVTX"}, {"nvrtc", "", "NVRTC"}, {"mpi.h", "", "MPI"},
-      {"gl/", "", "OpenGL"}, {"cuda", "graphics", "graphics interop"}, {"cuda", "graph", "CUDA graphs"},
-      {"cuda", "capture", "CUDA graphs"}, {"cuda", "texture", "textures"}, {"cuda", "surface", "textures"},
-      {"cuda", "array", "textures"}, {"cuda", "channeldesc", "textures"}, {"cuda", "cooperative", "cooperative launches"},
-      {"cuda", "ipc", "memory shared between processes"}});
+  static constexpr std::array kFeatures = std::to_array<Feature>({{"cublas", "", "cuBLAS"},
+                                                                  {"cufft", "", "cuFFT"},
+                                                                  {"curand", "", "cuRAND"},
+                                                                  {"cusparse", "", "cuSPARSE"},
+                                                                  {"cusolver", "", "cuSOLVER"},
+                                                                  {"cudnn", "", "cuDNN"},
+                                                                  {"nccl", "", "NCCL"},
+                                                                  {"npp", "", "NPP"},
+                                                                  {"nvtx", "", "NVTX"},
+                                                                  {"nvtoolsext", "", "NVTX"},
+                                                                  {"nvrtc", "", "NVRTC"},
+                                                                  {"mpi.h", "", "MPI"},
+                                                                  {"gl/", "", "OpenGL"},
+                                                                  {"cuda", "graphics", "graphics interop"},
+                                                                  {"cuda", "graph", "CUDA graphs"},
+                                                                  {"cuda", "capture", "CUDA graphs"},
+                                                                  {"cuda", "texture", "textures"},
+                                                                  {"cuda", "surface", "textures"},
+                                                                  {"cuda", "array", "textures"},
+                                                                  {"cuda", "channeldesc", "textures"},
+                                                                  {"cuda", "cooperative", "cooperative launches"},
+                                                                  {"cuda", "ipc", "memory shared between processes"}});
   const std::string lower = source::lowered(name);
   for (const Feature& feature : kFeatures)
     if (lower.starts_with(feature.start) && contains(lower, feature.piece)) return feature.title;
@@ -49,9 +63,11 @@ std::optional<Diagnostic> errorOn(std::string_view line) {
     std::string_view place = line.substr(0, at);
     const std::string message(line.substr(line.find(": ", at + 2) + 2));
     if (const size_t open = place.rfind('('); place.ends_with(')') && open != place.npos)
-      return Diagnostic{std::string(place.substr(0, open)), lineNumber(between(place.substr(open), "(", ")")), true, message};
+      return Diagnostic{std::string(place.substr(0, open)), lineNumber(between(place.substr(open), "(", ")")), true,
+                        message};
     int number = 0;
-    for (size_t colon = 0; (colon = place.rfind(':')) != place.npos && lineNumber(place.substr(colon + 1)) != 0; place = place.substr(0, colon))
+    for (size_t colon = 0; (colon = place.rfind(':')) != place.npos && lineNumber(place.substr(colon + 1)) != 0;
+         place = place.substr(0, colon))
       number = lineNumber(place.substr(colon + 1));
     return Diagnostic{std::string(place), number, true, message};
   }
@@ -64,7 +80,8 @@ bool explain(Diagnostic& error) {
   if (const size_t end = message.find(": No such file or directory"); end != std::string::npos) {
     const std::string header = message.substr(0, end);
     const std::string_view feature = featureOf(header);
-    message = feature.empty() ? fmt::format("cannot find {}; name its folder with -I", header) : refusal(header, feature);
+    message =
+        feature.empty() ? fmt::format("cannot find {}; name its folder with -I", header) : refusal(header, feature);
   } else if (message == "texture is not a template" || message == "surface is not a template") {
     message = refusal(message.substr(0, message.find(' ')) + "<>", "textures");
   } else if (contains(message, "kernel launch from __device__ or __global__")) {
@@ -77,8 +94,10 @@ bool explain(Diagnostic& error) {
 
 std::string missingText(std::string_view name) {
   if (const std::string_view feature = featureOf(name); !feature.empty()) return refusal(name, feature);
-  if (name.starts_with("cuda") && !contains(name, "(")) return fmt::format("gridlens cannot run programs that use {}", name);
-  if (name.size() > 2 && name.starts_with("cu") && std::isupper(name[2]) != 0 && !contains(name, "(")) return refusal(name, "the driver API");
+  if (name.starts_with("cuda") && !contains(name, "("))
+    return fmt::format("gridlens cannot run programs that use {}", name);
+  if (name.size() > 2 && name.starts_with("cu") && std::isupper(name[2]) != 0 && !contains(name, "("))
+    return refusal(name, "the driver API");
   return fmt::format("{} is defined nowhere; if another source file has it, add that with --with", name);
 }
 
@@ -108,7 +127,8 @@ void failLinking(std::string_view log, const Paths& paths, const std::string& fi
     const std::string_view name = twice.empty() ? between(line, "undefined reference to `", "'") : twice;
     if (name.empty()) continue;
     Diagnostic error{file, 0, true, twice.empty() ? missingText(name) : fmt::format("{} is defined twice", name)};
-    std::string_view place = line.substr(0, std::min(line.find(":("), line.find(twice.empty() ? ": undefined" : ": multiple")));
+    std::string_view place =
+        line.substr(0, std::min(line.find(":("), line.find(twice.empty() ? ": undefined" : ": multiple")));
     if (const size_t linker = place.find("ld: "); linker != place.npos) place.remove_prefix(linker + 4);
     if (const std::string path(place.substr(0, place.rfind(':'))); Paths::isUsers(path) && path.size() < place.size())
       std::tie(error.file, error.line) = std::pair(paths.shown(path), lineNumber(place.substr(path.size() + 1)));

@@ -15,7 +15,8 @@ void ByteMask::set(uint64_t begin, uint64_t end, bool value) {
     if (words_.empty()) words_.assign((bytes_ + 63) / 64, all() ? ~uint64_t{0} : 0);
     for (uint64_t at = begin; at < end; at = at / 64 * 64 + 64) {
       const uint64_t length = std::min(end - at, 64 - at % 64);
-      const uint64_t changed = (~uint64_t{0} >> (64 - length) << at % 64) & (value ? ~words_[at / 64] : words_[at / 64]);
+      const uint64_t changed =
+          (~uint64_t{0} >> (64 - length) << at % 64) & (value ? ~words_[at / 64] : words_[at / 64]);
       words_[at / 64] ^= changed;
       count_ = value ? count_ + std::popcount(changed) : count_ - std::popcount(changed);
     }

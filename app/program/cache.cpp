@@ -60,7 +60,8 @@ void prune() {
     const fs::file_time_type changed = entry.last_write_time(ignored);
     if (entry.path().extension() == ".o")
       objects.emplace_back(changed, entry.path());
-    else if (entry.path().filename().string().starts_with("build-") && changed < fs::file_time_type::clock::now() - kLongestBuild)
+    else if (entry.path().filename().string().starts_with("build-") &&
+             changed < fs::file_time_type::clock::now() - kLongestBuild)
       fs::remove_all(entry.path(), ignored);
   }
   std::ranges::sort(objects, std::greater());

@@ -16,13 +16,18 @@ bool isShared(Home home) { return home == Home::Managed || home == Home::Pinned;
 }  // namespace
 
 Memory::Memory(Link& link)
-    : link_(link), shared_(memfd_create("gridlens", MFD_CLOEXEC)), byWindow_(kBufferWindows), spareWindows_(kBufferWindows) {
+    : link_(link),
+      shared_(memfd_create("gridlens", MFD_CLOEXEC)),
+      byWindow_(kBufferWindows),
+      spareWindows_(kBufferWindows) {
   std::iota(spareWindows_.begin(), spareWindows_.end(), 0);
 }
 
 Allocation& Memory::allocate(Home home, uint64_t bytes) {
-  if (bytes > kMaxBufferBytes) fail("an allocation of {} bytes passes the limit of {} GiB", bytes, kMaxBufferBytes >> 30);
-  if (inUse_ + bytes > protocol::kDeviceBytes) fail("the allocations pass the limit of {} GiB together", protocol::kDeviceBytes >> 30);
+  if (bytes > kMaxBufferBytes)
+    fail("an allocation of {} bytes passes the limit of {} GiB", bytes, kMaxBufferBytes >> 30);
+  if (inUse_ + bytes > protocol::kDeviceBytes)
+    fail("the allocations pass the limit of {} GiB together", protocol::kDeviceBytes >> 30);
   if (spareWindows_.empty()) fail("the program passes the limit of {} allocations at a time", kBufferWindows);
   const uint32_t window = spareWindows_.front();
   spareWindows_.pop_front();
@@ -42,7 +47,8 @@ void Memory::share(Allocation& allocation) {
   const uint64_t offset = allocation.window * kMaxBufferBytes;
   void* mapping = ftruncate(shared_.get(), kBufferWindows * kMaxBufferBytes) != 0
                       ? MAP_FAILED
-                      : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, shared_.get(), static_cast<off_t>(offset));
+                      : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, shared_.get(),
+                             static_cast<off_t>(offset));
   if (mapping == MAP_FAILED) fail("cannot map {} bytes of managed or pinned memory", bytes);
   allocation.share({static_cast<std::byte*>(mapping), [bytes](std::byte* start) {
                       madvise(start, bytes, MADV_REMOVE);
@@ -71,7 +77,8 @@ Allocation* Memory::live(uint64_t address) {
 
 Allocation* Memory::registered(uint64_t hostAddress) {
   for (const auto& allocation : byWindow_)
-    if (allocation && allocation->home == Home::Registered && !allocation->freedAt && hostAddress - allocation->hostAddress < allocation->bytes)
+    if (allocation && allocation->home == Home::Registered && !allocation->freedAt &&
+        hostAddress - allocation->hostAddress < allocation->bytes)
       return allocation.get();
   return nullptr;
 }

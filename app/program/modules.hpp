@@ -30,7 +30,8 @@ struct KernelEntry {
 // The kernels and variables that the program has registered. Each is loaded when it is first used.
 class Modules {
  public:
-  Modules(const Executable& executable, HostCode& code, Memory& memory) : executable_(executable), code_(code), memory_(memory) {}
+  Modules(const Executable& executable, HostCode& code, Memory& memory)
+      : executable_(executable), code_(code), memory_(memory) {}
 
   void addModule(uint64_t handle, std::string text) { modules_[handle].text = std::move(text); }
   void addKernel(uint64_t handle, uint64_t hostAddress, std::string symbol);

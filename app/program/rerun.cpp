@@ -15,14 +15,18 @@ namespace {
 using source::Number;
 using Scalar = source::Signature::Scalar;
 
-Number valueOf(const Scalar& scalar, const Launch& launch) { return source::load(scalar.type, &launch.arguments[scalar.offset]); }
+Number valueOf(const Scalar& scalar, const Launch& launch) {
+  return source::load(scalar.type, &launch.arguments[scalar.offset]);
+}
 
 void setScalars(Launch& launch, const std::vector<Scalar>& scalars, const std::map<std::string, std::string>& values) {
   for (const auto& [name, text] : values) {
     const Scalar* scalar = source::named(scalars, name);
-    if (scalar == nullptr) fail("{} has no argument {}; it has {}", launch.kernel->name, name, source::listed(source::namesOf(scalars)));
+    if (scalar == nullptr)
+      fail("{} has no argument {}; it has {}", launch.kernel->name, name, source::listed(source::namesOf(scalars)));
     const auto number = source::parseNumber(text);
-    if (!number || !source::fits(*number, scalar->type)) fail("{} is {}, and cannot be \"{}\"", name, ptx::scalarType(scalar->type).name, text);
+    if (!number || !source::fits(*number, scalar->type))
+      fail("{} is {}, and cannot be \"{}\"", name, ptx::scalarType(scalar->type).name, text);
     source::store(*number, scalar->type, &launch.arguments[scalar->offset]);
   }
 }
@@ -31,23 +35,30 @@ void setScalars(Launch& launch, const std::vector<Scalar>& scalars, const std::m
 source::Parameter parameterOf(const Scalar& scalar, const Launch& original, const Launch& changed) {
   const auto passed = static_cast<double>(valueOf(scalar, original));
   const double reach = scalar.isBool ? 1 : std::max(2 * std::abs(passed), 8.0);
-  return {.name = scalar.name, .value = static_cast<double>(valueOf(scalar, changed)), .low = passed < 0 ? -reach : 0, .high = reach, .isInteger = !isFloat(scalar.type)};
+  return {.name = scalar.name,
+          .value = static_cast<double>(valueOf(scalar, changed)),
+          .low = passed < 0 ? -reach : 0,
+          .high = reach,
+          .isInteger = !isFloat(scalar.type)};
 }
 
 // Says a launch in the language of kernel headers, with arguments in place of the sizes that equal them.
 class HeaderWriter {
  public:
-  explicit HeaderWriter(const Row& row) : launch_(*row.launch), hints_(*launch_.kernel, *row.file, {}), sizes_(sizesOf(launch_, hints_)) {}
+  explicit HeaderWriter(const Row& row)
+      : launch_(*row.launch), hints_(*launch_.kernel, *row.file, {}), sizes_(sizesOf(launch_, hints_)) {}
 
   std::string write() {
     std::string text = fmt::format("/* gridlens\n  kernel  {}\n", launch_.kernel->name);
     for (const Scalar& scalar : hints_.signature.scalars)
       text += fmt::format("  param   {} = {}\n", scalar.name, source::numberText(valueOf(scalar, launch_)));
     for (const source::Signature::Array& array : hints_.signature.arrays)
-      if (const Buffer* buffer = source::named(launch_.buffers, array.name); buffer != nullptr && array.variable == nullptr)
+      if (const Buffer* buffer = source::named(launch_.buffers, array.name);
+          buffer != nullptr && array.variable == nullptr)
         text += bufferLine(*buffer);
     const Dim3 block = launch_.block;
-    text += fmt::format("  block   {}, {}, {}\n  grid    {}, {}, {}\n", block.x, block.y, block.z, gridAlong(0), gridAlong(1), gridAlong(2));
+    text += fmt::format("  block   {}, {}, {}\n  grid    {}, {}, {}\n", block.x, block.y, block.z, gridAlong(0),
+                        gridAlong(1), gridAlong(2));
     if (launch_.dynamicSharedBytes != 0) text += fmt::format("  shared  {}\n", sharedBytes());
     return text + "*/\n";
   }
@@ -60,7 +71,8 @@ class HeaderWriter {
         if (size > 1 && value == size && (!byRole || source::roleOf(name) == role)) return name;
     for (auto one = sizes_.begin(); one != sizes_.end(); ++one)
       for (auto other = sizes_.rbegin(); other.base() != one; ++other)
-        if (one->second > 1 && other->second > 1 && one->second * other->second == size) return one->first + " * " + other->first;
+        if (one->second > 1 && other->second > 1 && one->second * other->second == size)
+          return one->first + " * " + other->first;
     return std::to_string(size);
   }
 
@@ -70,14 +82,19 @@ class HeaderWriter {
     std::string extents;
     for (int axis = rank - 1; axis >= 0; --axis) {
       const uint32_t size = buffer.shape.size[axis];
-      std::string formula = formulaFor(size, std::ssize(suggested) == rank ? suggested[rank - 1 - axis] : "", rank == 1 ? source::Role::Count : static_cast<source::Role>(axis));
-      if (rank == 1 && size > 1 && size == launch_.grid.x && formula == std::to_string(size)) formula = "grid.x";
-      else used_.push_back(formula);
+      std::string formula = formulaFor(size, std::ssize(suggested) == rank ? suggested[rank - 1 - axis] : "",
+                                       rank == 1 ? source::Role::Count : static_cast<source::Role>(axis));
+      if (rank == 1 && size > 1 && size == launch_.grid.x && formula == std::to_string(size))
+        formula = "grid.x";
+      else
+        used_.push_back(formula);
       extents += fmt::format("[{}]", formula);
     }
     const bool isFresh = !buffer.initialised && !buffer.initialisedBits;
-    const bool isZero = !buffer.contents || std::ranges::all_of(*buffer.contents, [](std::byte byte) { return byte == std::byte{0}; });
-    return fmt::format("  {}  {}{}{}\n", isFresh ? "output" : "input ", buffer.name, extents, !isFresh && isZero ? " = 0" : "");
+    const bool isZero =
+        !buffer.contents || std::ranges::all_of(*buffer.contents, [](std::byte byte) { return byte == std::byte{0}; });
+    return fmt::format("  {}  {}{}{}\n", isFresh ? "output" : "input ", buffer.name, extents,
+                       !isFresh && isZero ? " = 0" : "");
   }
 
   // A grid that just covers one of the buffers' sizes goes on doing so.
@@ -86,15 +103,18 @@ class HeaderWriter {
     const char letter = "xyz"[axis];
     for (const bool byRole : {true, false})
       for (const auto& [name, value] : sizes_) {
-        const bool isExtent = std::ranges::count(used_, name) != 0 && (!byRole || source::roleOf(name) == static_cast<source::Role>(axis));
-        if (isExtent && side * launch_.grid[axis] > 1 && (value + side - 1) / side == launch_.grid[axis]) return fmt::format("ceil_div({}, block.{})", name, letter);
+        const bool isExtent = std::ranges::count(used_, name) != 0 &&
+                              (!byRole || source::roleOf(name) == static_cast<source::Role>(axis));
+        if (isExtent && side * launch_.grid[axis] > 1 && (value + side - 1) / side == launch_.grid[axis])
+          return fmt::format("ceil_div({}, block.{})", name, letter);
       }
     return std::to_string(launch_.grid[axis]);
   }
 
   std::string sharedBytes() const {
     const uint64_t threads = launch_.block.count(), bytes = launch_.dynamicSharedBytes;
-    return threads != 0 && bytes % threads == 0 ? fmt::format("{} * block.x * block.y * block.z", bytes / threads) : std::to_string(bytes);
+    return threads != 0 && bytes % threads == 0 ? fmt::format("{} * block.x * block.y * block.z", bytes / threads)
+                                                : std::to_string(bytes);
   }
 
   const Launch& launch_;

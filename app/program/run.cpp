@@ -33,8 +33,10 @@ struct Transcript {
 };
 
 Process::Options optionsFor(const Executable& executable) {
-  Process::Options options{.command = {executable.path()}, .name = std::filesystem::path(executable.program.files.front()->path).replace_extension()};
-  options.command.insert(options.command.end(), executable.program.arguments.begin(), executable.program.arguments.end());
+  Process::Options options{.command = {executable.path()},
+                           .name = std::filesystem::path(executable.program.files.front()->path).replace_extension()};
+  options.command.insert(options.command.end(), executable.program.arguments.begin(),
+                         executable.program.arguments.end());
   return options;
 }
 
@@ -51,7 +53,8 @@ void guarded(Result& result, Work work) {
   }
 }
 
-void noteExit(Result& result, Process::Exit exit, bool wasStopped, const std::optional<HostLine>& line, const std::string& file) {
+void noteExit(Result& result, Process::Exit exit, bool wasStopped, const std::optional<HostLine>& line,
+              const std::string& file) {
   result.exitCode = exit.code;
   if (result.ending != Ending::Exited || exit.signal == 0) return;
   result.ending = wasStopped ? Ending::Stopped : Ending::Crashed;

@@ -45,7 +45,8 @@ class Shaper {
  private:
   static std::optional<Shape> fitting(uint64_t elements, uint64_t columns, uint64_t rows = 0) {
     if (columns < 2 || columns >= elements || elements % columns != 0) return std::nullopt;
-    return shapeOf(elements, columns, rows > 1 && rows < elements / columns && elements / columns % rows == 0 ? rows : 0);
+    return shapeOf(elements, columns,
+                   rows > 1 && rows < elements / columns && elements / columns % rows == 0 ? rows : 0);
   }
 
   uint64_t valueOf(const std::string& name) const {
@@ -68,7 +69,8 @@ class Shaper {
     const auto found = hints_.extents.find(array.name);
     if (found == hints_.extents.end() || found->second.size() < 2) return std::nullopt;
     const std::vector<std::string>& extents = found->second;
-    return fitting(array.elements(), valueOf(extents.back()), extents.size() > 2 ? valueOf(extents[extents.size() - 2]) : 0);
+    return fitting(array.elements(), valueOf(extents.back()),
+                   extents.size() > 2 ? valueOf(extents[extents.size() - 2]) : 0);
   }
 
   std::optional<Shape> byNames(const ArrayTrace& array) const {
@@ -76,7 +78,8 @@ class Shaper {
     const uint64_t rows = sizeFor(Role::Rows, array.name);
     const uint64_t slices = sizeFor(Role::Depth, array.name);
     const uint64_t plane = columns * (rows != 0 ? rows : columns);
-    return plane == array.elements() || plane * slices == array.elements() ? fitting(array.elements(), columns, rows) : std::nullopt;
+    return plane == array.elements() || plane * slices == array.elements() ? fitting(array.elements(), columns, rows)
+                                                                           : std::nullopt;
   }
 
   std::optional<Shape> byOwners(const ArrayTrace& array) const {
@@ -97,13 +100,15 @@ ShapeHints::ShapeHints(const ptx::Kernel& kernel, const source::KernelFile& file
   const source::Outline outline(file.text);
   source::Tokens body;
   for (const source::Declaration& declaration : outline.declarations())
-    if (declaration.isKernel() && source::baseName(declaration.name) == source::baseName(kernel.name)) body = declaration.body;
+    if (declaration.isKernel() && source::baseName(declaration.name) == source::baseName(kernel.name))
+      body = declaration.body;
   for (const auto& [name, value] : source::constantsOf(outline, settings))
     if (std::find(body.begin(), body.end(), name) != body.end()) constants[name] = static_cast<uint64_t>(value);
 
   const auto isSize = [this](std::string_view name) {
     const auto* scalar = source::named(signature.scalars, name);
-    return scalar != nullptr ? isWholeNumber(*scalar) : constants.contains(std::string(name)) && source::roleOf(name) != Role::None;
+    return scalar != nullptr ? isWholeNumber(*scalar)
+                             : constants.contains(std::string(name)) && source::roleOf(name) != Role::None;
   };
   for (const source::Signature::Array& array : signature.arrays)
     for (const source::Tokens index : source::usageOf(body, array.name).indices)
@@ -114,7 +119,8 @@ ShapeHints::ShapeHints(const ptx::Kernel& kernel, const source::KernelFile& file
 std::vector<std::pair<std::string, uint64_t>> sizesOf(const Launch& launch, const ShapeHints& hints) {
   std::vector<std::pair<std::string, uint64_t>> sizes;
   for (const source::Signature::Scalar& scalar : hints.signature.scalars)
-    if (const source::Number value = source::load(scalar.type, &launch.arguments[scalar.offset]); isWholeNumber(scalar) && value > 0)
+    if (const source::Number value = source::load(scalar.type, &launch.arguments[scalar.offset]);
+        isWholeNumber(scalar) && value > 0)
       sizes.emplace_back(scalar.name, static_cast<uint64_t>(value));
   return sizes;
 }
@@ -131,7 +137,8 @@ void inferShapes(Launch& launch, Trace& trace, const ShapeHints& hints) {
   const auto shapeAll = [&](const auto& rule) {
     for (size_t index = 0; index < launch.buffers.size(); ++index) {
       Buffer& buffer = launch.buffers[index];
-      if (buffer.shape.rank == 1) trace.arrays[index].shape = buffer.shape = rule(trace.arrays[index]).value_or(buffer.shape);
+      if (buffer.shape.rank == 1)
+        trace.arrays[index].shape = buffer.shape = rule(trace.arrays[index]).value_or(buffer.shape);
     }
   };
   shapeAll([&](const ArrayTrace& array) { return shaper.shape(array); });
@@ -148,10 +155,12 @@ std::vector<std::string> imposeShapes(Launch& launch, const std::map<std::string
     Buffer* buffer = source::named(launch.buffers, name);
     if (buffer == nullptr) continue;
     const uint64_t cells = shape.size.count();
-    if (cells >= buffer->elements() && cells - buffer->elements() < shape.size.x && (shape.rank > 1 || cells == buffer->elements()))
+    if (cells >= buffer->elements() && cells - buffer->elements() < shape.size.x &&
+        (shape.rank > 1 || cells == buffer->elements()))
       buffer->shape = shape.size == buffer->shape.size ? buffer->shape : shape;
     else
-      misfits.push_back(fmt::format("The program gives {} {} elements, so it cannot have a shape of {}.", name, buffer->elements(), cells));
+      misfits.push_back(fmt::format("The program gives {} {} elements, so it cannot have a shape of {}.", name,
+                                    buffer->elements(), cells));
   }
   return misfits;
 }

@@ -59,22 +59,26 @@ Toolchain findToolchain() {
   Toolchain tools{.nvcc = findNvcc(), .hostCompiler = "g++", .addr2line = "addr2line"};
   if (tools.nvcc == GRIDLENS_NVCC && isProgram(GRIDLENS_HOST_COMPILER)) tools.hostCompiler = GRIDLENS_HOST_COMPILER;
   if (const size_t dash = tools.hostCompiler.find_last_of("-/"); dash != std::string::npos)
-    if (const std::string beside = tools.hostCompiler.substr(0, dash + 1) + "addr2line"; isProgram(beside)) tools.addr2line = beside;
+    if (const std::string beside = tools.hostCompiler.substr(0, dash + 1) + "addr2line"; isProgram(beside))
+      tools.addr2line = beside;
 
   const Workshop workshop;
   writeFile(workshop.folder() / "unit.cu", "");
   writeFile(workshop.folder() / "options", "");
-  const Finished listing = runTool({tools.nvcc, "-ccbin", tools.hostCompiler, "-G", "-arch=compute_75", "--no-compress", "--brief-diagnostics=true",
-                                    "--extended-lambda", "--expt-relaxed-constexpr", "-Xcompiler", "@options", "--keep", "--dryrun", "-c", "unit.cu"},
+  const Finished listing = runTool({tools.nvcc, "-ccbin", tools.hostCompiler, "-G", "-arch=compute_75", "--no-compress",
+                                    "--brief-diagnostics=true", "--extended-lambda", "--expt-relaxed-constexpr",
+                                    "-Xcompiler", "@options", "--keep", "--dryrun", "-c", "unit.cu"},
                                    workshop.folder(), {});
   const int major = CUDART_VERSION / 1000;
   if (!listing.succeeded || !contains(listing.output, fmt::format("-D__CUDACC_VER_MAJOR__={} ", major)))
     fail("whole programs need nvcc from CUDA {} and g++, and {} does not serve{}", major, tools.nvcc,
          listing.succeeded ? "" : ": " + std::string(source::split(source::trimmed(listing.output), "\n").back()));
   readSteps(listing.output, tools);
-  for (const std::string& step : {tools.preprocessHost, tools.translateHost, tools.preprocessDevice, tools.compileDevice, tools.compileHost})
+  for (const std::string& step :
+       {tools.preprocessHost, tools.translateHost, tools.preprocessDevice, tools.compileDevice, tools.compileHost})
     if (step.empty()) fail("{} compiles in steps that gridlens does not know", tools.nvcc);
-  tools.version = source::stampOf(tools.nvcc) + std::string(source::between(tools.translateHost, "cudafe++", "--orig_src"));
+  tools.version =
+      source::stampOf(tools.nvcc) + std::string(source::between(tools.translateHost, "cudafe++", "--orig_src"));
   return tools;
 }
 

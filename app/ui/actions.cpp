@@ -18,7 +18,7 @@ constexpr ImGuiKeyChord kCtrl = ImGuiMod_Ctrl, kShift = ImGuiMod_Shift;
 
 void chooseFile(Context& c) {
   c.chooser.ask({.title = "Open a kernel", .extension = ".cu", .chosen = [&c](const std::string& path) {
-                   c.session.open(Document::ofFile(path));
+                   c.workspace.open(Document::ofFile(path));
                  }});
 }
 
@@ -40,7 +40,7 @@ void save(Context& c) {
 void paste(Context& c) {
   const char* text = ImGui::GetClipboardText();
   if (text == nullptr || *text == 0) fail("the clipboard holds no text");
-  c.session.open(Document::ofText(text));
+  c.workspace.open(Document::ofText(text));
 }
 
 source::KernelFilePtr lessonBeside(const Context& c, int step) {
@@ -110,16 +110,16 @@ constexpr Action kActions[] = {
     {Revert, Menu::File, "Discard unsaved edits", 0, [](Context& c) { c.document().revert(); },
      [](const Context& c) { return c.document().unsaved(); }},
     {NextLesson, Menu::File, "Next lesson", kCtrl | ImGuiKey_PageDown,
-     [](Context& c) { c.session.open(Document::ofLesson(*lessonBeside(c, 1))); },
+     [](Context& c) { c.workspace.open(Document::ofLesson(*lessonBeside(c, 1))); },
      [](const Context& c) { return lessonBeside(c, 1) != nullptr; }},
     {PreviousLesson, Menu::File, "Previous lesson", kCtrl | ImGuiKey_PageUp,
-     [](Context& c) { c.session.open(Document::ofLesson(*lessonBeside(c, -1))); },
+     [](Context& c) { c.workspace.open(Document::ofLesson(*lessonBeside(c, -1))); },
      [](const Context& c) { return lessonBeside(c, -1) != nullptr; }},
     {Quit, Menu::File, "Quit", kCtrl | ImGuiKey_Q, [](Context& c) { c.look.closing = true; }},
 
     {RunProgram, Menu::Launch, "Run the program", ImGuiKey_F5,
-     [](Context& c) { c.session.program()->run(c.document()); },
-     [](const Context& c) { return c.session.program() != nullptr; }},
+     [](Context& c) { c.workspace.program()->run(c.document()); },
+     [](const Context& c) { return c.workspace.program() != nullptr; }},
     {Undo, Menu::Launch, "Undo", kCtrl | ImGuiKey_Z, [](Context& c) { c.document().history.undo(); },
      [](const Context& c) { return c.document().history.canUndo(); }},
     {Redo, Menu::Launch, "Redo", kCtrl | kShift | ImGuiKey_Z, [](Context& c) { c.document().history.redo(); },
@@ -203,7 +203,7 @@ std::string keysText(const Action& action) {
 
 void perform(Context& context, ActionId id) {
   const Action& action = actionOf(id);
-  if (isEnabled(context, action)) context.session.attempt([&] { action.run(context); });
+  if (isEnabled(context, action)) context.workspace.attempt([&] { action.run(context); });
 }
 
 // A field or the source view claims its own keys, such as Ctrl V, ahead of these.
@@ -243,7 +243,7 @@ void actionRows(Context& context, Menu menu) {
 }
 
 void openFile(Context& context, const std::string& path) {
-  context.session.attempt([&] { context.session.open(Document::ofFile(path)); });
+  context.workspace.attempt([&] { context.workspace.open(Document::ofFile(path)); });
 }
 
 }  // namespace gridlens::ui

@@ -30,11 +30,11 @@ void pane(const char* name, ImVec2 low, ImVec2 high, ImGuiWindowFlags flags, Dra
 
 App::App(Document first, const WindowOptions& options)
     : desktop_(options.width, options.height),
-      session_(std::move(first), options.engine, Drafts(Drafts::defaultFolder()), [this] { desktop_.wake(); }),
+      workspace_(std::move(first), options.engine, Drafts(Drafts::defaultFolder()), [this] { desktop_.wake(); }),
       look_{.dark = options.dark, .forceCopy = options.forceCopy || std::getenv("GRIDLENS_NO_INTEROP") != nullptr},
       theme_{.fonts = render::loadFonts()} {
-  session_.view = options.view;
-  session_.startNamed(options.programArguments, options.otherSources, options.asKernels);
+  workspace_.view = options.view;
+  workspace_.startNamed(options.programArguments, options.otherSources, options.asKernels);
 }
 
 void App::run() {
@@ -45,8 +45,8 @@ void App::run() {
 }
 
 void App::frame() {
-  session_.receive();
-  const auto& engine = session_.results().engine;
+  workspace_.receive();
+  const auto& engine = workspace_.results().engine;
   if (engine && engine->kind == EngineKind::Gpu) upload_.choose(look_.forceCopy);
   if (const auto dropped = desktop_.takeDroppedFiles(); !dropped.empty()) openFile(context_, dropped.back());
   player_.update(inspector_.wantsReplay());
@@ -55,11 +55,11 @@ void App::frame() {
   desktop_.beginFrame();
   layOut();
   // A drag, or a run of wheel turns on one control, is one step of undo.
-  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) session_.document.history.endGesture();
-  if (const auto seconds = session_.react(!upload_.usesInterop())) desktop_.drawAgainIn(*seconds);
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) workspace_.document.history.endGesture();
+  if (const auto seconds = workspace_.react(!upload_.usesInterop())) desktop_.drawAgainIn(*seconds);
   scheduleFrames();
   desktop_.setTitle(
-      fmt::format("{}{} · gridlens", fileName(session_.document.path()), session_.document.unsaved() ? " •" : ""));
+      fmt::format("{}{} · gridlens", fileName(workspace_.document.path()), workspace_.document.unsaved() ? " •" : ""));
   desktop_.endFrame();
   if (desktop_.takeCloseRequest() || std::exchange(look_.closing, false)) tryToClose();
 }
@@ -74,7 +74,7 @@ void App::applyLook() {
 
 void App::scheduleFrames() {
   const ImGuiContext& gui = *ImGui::GetCurrentContext();
-  if ((session_.results().run && canvas_.animating()) || (gui.DimBgRatio > 0 && gui.DimBgRatio < 1)) desktop_.wake();
+  if ((workspace_.results().run && canvas_.animating()) || (gui.DimBgRatio > 0 && gui.DimBgRatio < 1)) desktop_.wake();
   if (player_.moving()) desktop_.drawAgainIn(1.0 / 120);
   if (player_.activity() || timeline_.awaitsDoubleClick()) desktop_.drawAgainIn(0.05);
   const bool tooltipDue = gui.HoverItemDelayId != 0 && gui.HoverItemDelayTimer < gui.Style.HoverDelayNormal;
@@ -85,13 +85,13 @@ void App::scheduleFrames() {
 }
 
 void App::tryToClose() {
-  closed_ = textAtRisk_ == session_.document.text();
-  session_.attempt([&] {
+  closed_ = textAtRisk_ == workspace_.document.text();
+  workspace_.attempt([&] {
     try {
-      session_.keepDraft();
+      workspace_.keepDraft();
       closed_ = true;
     } catch (const Error& error) {
-      textAtRisk_ = session_.document.text();
+      textAtRisk_ = workspace_.document.text();
       fail("your edits are not saved, and no draft can be kept ({}). Save them, or close again to lose them",
            error.what());
     }
@@ -150,7 +150,7 @@ void App::drawCentre(ImVec2 low, ImVec2 high) {
 }
 
 void App::drawRight(ImVec2 low, ImVec2 high) {
-  if (session_.program() != nullptr) {
+  if (workspace_.program() != nullptr) {
     const float top = ImTrunc(high.y - ConsolePanel::height(context_, (high.y - low.y) * 0.32F));
     pane("console", {low.x, top + 1}, high, kFixed, [&] { console_.draw(context_); });
     ImGui::GetWindowDrawList()->AddRectFilled({low.x, top}, {high.x, top + 1}, theme_.colors.border);

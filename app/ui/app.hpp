@@ -15,7 +15,7 @@
 
 namespace gridlens::ui {
 
-// Owns the window, the session and the panels, and lays the panels out.
+// Owns the window, the workspace and the panels, and lays the panels out.
 class App {
  public:
   App(Document first, const WindowOptions& options);
@@ -33,16 +33,16 @@ class App {
   void tryToClose();
 
   Desktop desktop_;
-  Session session_;
-  Player player_{session_, [this] { desktop_.wake(); }};
-  Inspector inspector_{session_, player_, [this] { desktop_.wake(); }};
+  Workspace workspace_;
+  Player player_{workspace_, [this] { desktop_.wake(); }};
+  Inspector inspector_{workspace_, player_, [this] { desktop_.wake(); }};
   Look look_;
   render::Theme theme_;
   Widgets widgets_{theme_};
   Upload upload_;
   render::Canvas canvas_{upload_.hook()};
   FileChooser chooser_;
-  Context context_{session_, look_, theme_, theme_.colors, widgets_, canvas_, chooser_, player_, inspector_};
+  Context context_{workspace_, look_, theme_, theme_.colors, widgets_, canvas_, chooser_, player_, inspector_};
 
   TopBar topBar_;
   LaunchPanel launch_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/state/session.hpp"
+#include "ui/state/workspace.hpp"
 #include "ui/widgets.hpp"
 
 namespace gridlens::render {
@@ -29,7 +29,7 @@ struct Look {
 
 // What panels and actions work with.
 struct Context {
-  Session& session;
+  Workspace& workspace;
   Look& look;
   const render::Theme& theme;
   const render::Palette& colors;
@@ -40,9 +40,9 @@ struct Context {
   Inspector& inspector;
   std::optional<int> lineToShow;  // The source panel scrolls there, and clears it.
 
-  Document& document() const { return session.document; }
-  const Results& results() const { return session.results(); }
-  render::View& view() const { return session.view; }
+  Document& document() const { return workspace.document; }
+  const Results& results() const { return workspace.results(); }
+  render::View& view() const { return workspace.view; }
   float px(float size) const { return widgets.px(size); }
 };
 

@@ -124,7 +124,8 @@ TEST(Drafts, KeepTextExactlyUntilDiscarded) {
 
 TEST(TypedNumbers, AreTakenWholeOrRefused) {
   EXPECT_EQ(parseNumber<uint32_t>("x", " 16 "), 16U);
-  for (const char* text : {"", "-1", "1.5", "16x", "4294967296"}) EXPECT_THROW(parseNumber<uint32_t>("x", text), Error) << text;
+  for (const char* text : {"", "-1", "1.5", "16x", "4294967296"})
+    EXPECT_THROW(parseNumber<uint32_t>("x", text), Error) << text;
 }
 
 }  // namespace

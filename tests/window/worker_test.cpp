@@ -29,7 +29,9 @@ class WorkerTest : public testing::Test {
     started_.acquire();
   }
   void postQuick(Job job, const std::string& name) {
-    post(job, [this, name](const RunOptions&, const Worker::Send& send) { send([this, name] { delivered.push_back(name); }); });
+    post(job, [this, name](const RunOptions&, const Worker::Send& send) {
+      send([this, name] { delivered.push_back(name); });
+    });
   }
   void post(Job job, Worker::Task task) {
     worker_.post(job, std::move(task), [this](const std::exception_ptr&) { delivered.emplace_back("failed"); });

@@ -105,16 +105,26 @@ cudaError_t cudaGetDeviceFlags(unsigned* into) { return give(into, deviceFlags);
 cudaError_t cudaDriverGetVersion(int* into) { return give(into, CUDART_VERSION); }
 cudaError_t cudaRuntimeGetVersion(int* into) { return give(into, CUDART_VERSION); }
 
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* into, int device) { return device != 0 ? requireDevice(device) : give(into, properties()); }
-cudaError_t cudaDeviceGetAttribute(int* into, cudaDeviceAttr attribute, int device) { return device != 0 ? requireDevice(device) : give(into, valueOf(properties(), attribute)); }
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* into, int device) {
+  return device != 0 ? requireDevice(device) : give(into, properties());
+}
+cudaError_t cudaDeviceGetAttribute(int* into, cudaDeviceAttr attribute, int device) {
+  return device != 0 ? requireDevice(device) : give(into, valueOf(properties(), attribute));
+}
 
-cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) { return isLimit(limit) ? give(&limits[limit], value) : noted(cudaErrorUnsupportedLimit); }
-cudaError_t cudaDeviceGetLimit(size_t* into, cudaLimit limit) { return isLimit(limit) ? give(into, limits[limit]) : noted(cudaErrorUnsupportedLimit); }
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return isLimit(limit) ? give(&limits[limit], value) : noted(cudaErrorUnsupportedLimit);
+}
+cudaError_t cudaDeviceGetLimit(size_t* into, cudaLimit limit) {
+  return isLimit(limit) ? give(into, limits[limit]) : noted(cudaErrorUnsupportedLimit);
+}
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return cudaSuccess; }
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* into) { return give(into, cudaFuncCachePreferNone); }
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return cudaSuccess; }
-cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* into) { return give(into, cudaSharedMemBankSizeFourByte); }
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* into) {
+  return give(into, cudaSharedMemBankSizeFourByte);
+}
 cudaError_t cudaDeviceCanAccessPeer(int* into, int, int) { return give(into, 0); }
 cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) { return noted(cudaErrorInvalidDevice); }
 cudaError_t cudaDeviceDisablePeerAccess(int) { return noted(cudaErrorInvalidDevice); }

@@ -28,13 +28,26 @@ T fieldAt(const void* record, size_t offset) {
 }
 
 uint64_t add(Call call, void** module, const void* host, const char* name, bool isManaged = false) {
-  return ask({.call = call, .to = {addressOf(host)}, .from = {addressOf(static_cast<void*>(module))}, .size = {std::strlen(name)},
-              .value = isManaged, .name = addressOf(name)}).values[0];
+  return ask({.call = call,
+              .to = {addressOf(host)},
+              .from = {addressOf(static_cast<void*>(module))},
+              .size = {std::strlen(name)},
+              .value = isManaged,
+              .name = addressOf(name)})
+      .values[0];
 }
 
-cudaError_t launch(const void* function, dim3 grid, dim3 block, void** arguments, size_t sharedBytes, const Stack& stack) {
-  return ask({.call = Call::Launch, .to = {addressOf(function)}, .from = {addressOf(static_cast<void*>(arguments))}, .value = sharedBytes,
-              .grid = {grid.x, grid.y, grid.z}, .block = {block.x, block.y, block.z}, .waits = stack.frames[0] == 0, .stack = stack}).error;
+cudaError_t launch(const void* function, dim3 grid, dim3 block, void** arguments, size_t sharedBytes,
+                   const Stack& stack) {
+  return ask({.call = Call::Launch,
+              .to = {addressOf(function)},
+              .from = {addressOf(static_cast<void*>(arguments))},
+              .value = sharedBytes,
+              .grid = {grid.x, grid.y, grid.z},
+              .block = {block.x, block.y, block.z},
+              .waits = stack.frames[0] == 0,
+              .stack = stack})
+      .error;
 }
 
 }  // namespace
@@ -54,10 +67,13 @@ void __cudaRegisterFatBinaryEnd(void**) {}
 void __cudaUnregisterFatBinary(void**) {}
 char __cudaInitModule(void**) { return 1; }
 
-void __cudaRegisterFunction(void** module, const char* host, char*, const char* name, int, uint3*, uint3*, dim3*, dim3*, int*) {
+void __cudaRegisterFunction(void** module, const char* host, char*, const char* name, int, uint3*, uint3*, dim3*, dim3*,
+                            int*) {
   add(Call::AddKernel, module, host, name);
 }
-void __cudaRegisterVar(void** module, char* host, char*, const char* name, int, size_t, int, int) { add(Call::AddVariable, module, host, name); }
+void __cudaRegisterVar(void** module, char* host, char*, const char* name, int, size_t, int, int) {
+  add(Call::AddVariable, module, host, name);
+}
 void __cudaRegisterManagedVar(void** module, void** host, char*, const char* name, int, size_t, int, int) {
   give(host, add(Call::AddVariable, module, static_cast<void*>(host), name, true));
 }
@@ -80,13 +96,15 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBy
 
 cudaError_t __cudaGetKernel(cudaKernel_t* into, const void* function) { return give(into, addressOf(function)); }
 
-cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes, cudaStream_t) {
+cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes,
+                               cudaStream_t) {
   return launch(kernel, grid, block, arguments, sharedBytes, configurations[nested].stack);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
-cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments, size_t sharedBytes, cudaStream_t) {
+cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments, size_t sharedBytes,
+                             cudaStream_t) {
   return launch(function, grid, block, arguments, sharedBytes, {});
 }
 
@@ -113,20 +131,26 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
 cudaError_t cudaFuncSetCacheConfig(const void*, cudaFuncCache) { return cudaSuccess; }
 cudaError_t cudaFuncSetSharedMemConfig(const void*, cudaSharedMemConfig) { return cudaSuccess; }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* into, const void* function, int threads, size_t sharedBytes, unsigned) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* into, const void* function, int threads,
+                                                                   size_t sharedBytes, unsigned) {
   cudaFuncAttributes kernel{};
   cudaDeviceProp device{};
   cudaGetDeviceProperties(&device, 0);
   if (const cudaError_t error = cudaFuncGetAttributes(&kernel, function); error != cudaSuccess) return error;
   if (threads <= 0) return noted(cudaErrorInvalidValue);
   if (threads > kernel.maxThreadsPerBlock) return give(into, 0);
-  const auto roundedUp = [](size_t number, size_t unit) { return std::max<size_t>((number + unit - 1) / unit * unit, 1); };
+  const auto roundedUp = [](size_t number, size_t unit) {
+    return std::max<size_t>((number + unit - 1) / unit * unit, 1);
+  };
   const size_t lanes = roundedUp(threads, 32);
-  return give(into, std::min({static_cast<size_t>(device.maxBlocksPerMultiProcessor), device.maxThreadsPerMultiProcessor / lanes,
-                              device.regsPerMultiprocessor / (lanes * roundedUp(kernel.numRegs, 8)),
-                              device.sharedMemPerMultiprocessor / roundedUp(kernel.sharedSizeBytes + sharedBytes, 256)}));
+  return give(
+      into,
+      std::min({static_cast<size_t>(device.maxBlocksPerMultiProcessor), device.maxThreadsPerMultiProcessor / lanes,
+                device.regsPerMultiprocessor / (lanes * roundedUp(kernel.numRegs, 8)),
+                device.sharedMemPerMultiprocessor / roundedUp(kernel.sharedSizeBytes + sharedBytes, 256)}));
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* into, const void* function, int threads, size_t sharedBytes) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* into, const void* function, int threads,
+                                                          size_t sharedBytes) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(into, function, threads, sharedBytes, 0);
 }

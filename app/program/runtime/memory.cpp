@@ -37,7 +37,8 @@ cudaError_t copy(Place to, Place from, Size size, cudaMemcpyKind kind, bool wait
 
 cudaError_t copy(const cudaMemcpy3DParms* what, bool waits) {
   if (what == nullptr) return noted(cudaErrorInvalidValue);
-  return copy(placeOf(what->dstPtr, what->dstPos), placeOf(what->srcPtr, what->srcPos), sizeOf(what->extent), what->kind, waits);
+  return copy(placeOf(what->dstPtr, what->dstPos), placeOf(what->srcPtr, what->srcPos), sizeOf(what->extent),
+              what->kind, waits);
 }
 
 cudaError_t fill(Place to, int value, Size size) {
@@ -46,10 +47,12 @@ cudaError_t fill(Place to, int value, Size size) {
 
 Answer findSymbol(const void* symbol) { return ask({.call = Call::FindSymbol, .to = {addressOf(symbol)}}); }
 
-cudaError_t copyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind, bool waits) {
+cudaError_t copyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind,
+                         bool waits) {
   if (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyHostToHost) return noted(cudaErrorInvalidMemcpyDirection);
   const Answer found = findSymbol(symbol);
-  return found.error != cudaSuccess ? found.error : copy({found.values[0] + offset}, placeOf(from), {bytes}, kind, waits);
+  return found.error != cudaSuccess ? found.error
+                                    : copy({found.values[0] + offset}, placeOf(from), {bytes}, kind, waits);
 }
 
 cudaError_t copyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind, bool waits) {
@@ -62,7 +65,9 @@ cudaError_t copyFromSymbol(void* to, const void* symbol, size_t bytes, size_t of
 
 cudaError_t cudaMalloc(void** into, size_t bytes) { return allocate(into, Home::Device, {bytes}); }
 cudaError_t cudaMallocAsync(void** into, size_t bytes, cudaStream_t) { return cudaMalloc(into, bytes); }
-cudaError_t cudaMallocFromPoolAsync(void** into, size_t bytes, cudaMemPool_t, cudaStream_t) { return cudaMalloc(into, bytes); }
+cudaError_t cudaMallocFromPoolAsync(void** into, size_t bytes, cudaMemPool_t, cudaStream_t) {
+  return cudaMalloc(into, bytes);
+}
 cudaError_t cudaMallocManaged(void** into, size_t bytes, unsigned) { return allocate(into, Home::Managed, {bytes}); }
 cudaError_t cudaMallocHost(void** into, size_t bytes) { return allocate(into, Home::Pinned, {bytes}); }
 cudaError_t cudaHostAlloc(void** into, size_t bytes, unsigned) { return cudaMallocHost(into, bytes); }
@@ -81,7 +86,11 @@ cudaError_t cudaMallocPitch(void** into, size_t* pitch, size_t width, size_t hei
 }
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned) {
-  return ask({.call = Call::Allocate, .from = placeOf(pointer), .size = {bytes}, .value = static_cast<uint64_t>(Home::Registered)}).error;
+  return ask({.call = Call::Allocate,
+              .from = placeOf(pointer),
+              .size = {bytes},
+              .value = static_cast<uint64_t>(Home::Registered)})
+      .error;
 }
 
 cudaError_t cudaFree(void* pointer) { return release(pointer, Home::Device); }
@@ -98,7 +107,8 @@ cudaError_t cudaHostGetDevicePointer(void** into, void* pointer, unsigned) {
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* into, const void* pointer) {
   const Answer found = ask({.call = Call::FindPointer, .to = {addressOf(pointer)}});
   const auto home = static_cast<Home>(found.values[1]);
-  constexpr cudaMemoryType kTypes[] = {cudaMemoryTypeUnregistered, cudaMemoryTypeDevice, cudaMemoryTypeManaged, cudaMemoryTypeHost, cudaMemoryTypeHost};
+  constexpr cudaMemoryType kTypes[] = {cudaMemoryTypeUnregistered, cudaMemoryTypeDevice, cudaMemoryTypeManaged,
+                                       cudaMemoryTypeHost, cudaMemoryTypeHost};
   return give(into, cudaPointerAttributes{.type = kTypes[found.values[1]],
                                           .device = home == Home::Host ? cudaInvalidDeviceId : 0,
                                           .devicePointer = reinterpret_cast<void*>(found.values[0]),
@@ -112,23 +122,43 @@ cudaError_t cudaMemGetInfo(size_t* spare, size_t* total) {
   return used.error;
 }
 
-cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) { return copy(placeOf(to), placeOf(from), {bytes}, kind, true); }
-cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t) { return copy(placeOf(to), placeOf(from), {bytes}, kind, false); }
-cudaError_t cudaMemcpyPeer(void* to, int, const void* from, int, size_t bytes) { return cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice); }
-cudaError_t cudaMemcpyPeerAsync(void* to, int, const void* from, int, size_t bytes, cudaStream_t stream) { return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream); }
-cudaError_t cudaMemcpy2D(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t height, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  return copy(placeOf(to), placeOf(from), {bytes}, kind, true);
+}
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t) {
+  return copy(placeOf(to), placeOf(from), {bytes}, kind, false);
+}
+cudaError_t cudaMemcpyPeer(void* to, int, const void* from, int, size_t bytes) {
+  return cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
+}
+cudaError_t cudaMemcpyPeerAsync(void* to, int, const void* from, int, size_t bytes, cudaStream_t stream) {
+  return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
+}
+cudaError_t cudaMemcpy2D(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t height,
+                         cudaMemcpyKind kind) {
   return copy(placeOf(to, toPitch), placeOf(from, fromPitch), {width, height}, kind, true);
 }
-cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t) {
+cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t height,
+                              cudaMemcpyKind kind, cudaStream_t) {
   return copy(placeOf(to, toPitch), placeOf(from, fromPitch), {width, height}, kind, false);
 }
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* what) { return copy(what, true); }
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* what, cudaStream_t) { return copy(what, false); }
 
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) { return copyToSymbol(symbol, from, bytes, offset, kind, true); }
-cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind, cudaStream_t) { return copyToSymbol(symbol, from, bytes, offset, kind, false); }
-cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) { return copyFromSymbol(to, symbol, bytes, offset, kind, true); }
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind, cudaStream_t) { return copyFromSymbol(to, symbol, bytes, offset, kind, false); }
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  return copyToSymbol(symbol, from, bytes, offset, kind, true);
+}
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset,
+                                    cudaMemcpyKind kind, cudaStream_t) {
+  return copyToSymbol(symbol, from, bytes, offset, kind, false);
+}
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  return copyFromSymbol(to, symbol, bytes, offset, kind, true);
+}
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
+                                      cudaStream_t) {
+  return copyFromSymbol(to, symbol, bytes, offset, kind, false);
+}
 
 cudaError_t cudaGetSymbolAddress(void** into, const void* symbol) {
   const Answer found = findSymbol(symbol);
@@ -141,10 +171,18 @@ cudaError_t cudaGetSymbolSize(size_t* into, const void* symbol) {
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes) { return fill(placeOf(to), value, {bytes}); }
 cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t) { return cudaMemset(to, value, bytes); }
-cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) { return fill(placeOf(to, pitch), value, {width, height}); }
-cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t) { return cudaMemset2D(to, pitch, value, width, height); }
-cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) { return fill(placeOf(to, {}), value, sizeOf(extent)); }
-cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t) { return cudaMemset3D(to, value, extent); }
+cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
+  return fill(placeOf(to, pitch), value, {width, height});
+}
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t) {
+  return cudaMemset2D(to, pitch, value, width, height);
+}
+cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
+  return fill(placeOf(to, {}), value, sizeOf(extent));
+}
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t) {
+  return cudaMemset3D(to, value, extent);
+}
 
 // Hints about where memory should live.
 cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t) { return cudaSuccess; }

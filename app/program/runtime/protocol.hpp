@@ -16,23 +16,23 @@ constexpr uint64_t kSharedBytesOptIn = uint64_t{64} * 1024;
 
 // Each names the fields that it uses, and after the arrow its answer.
 enum class Call : uint32_t {
-  AddModule,     // from: the PTX, which also names the module from then on
-  AddKernel,     // from: the module; to: the host's function; name
-  AddVariable,   // from: the module; to: the host's variable; name; value: 1 if managed -> the address, if managed
-  Allocate,      // size; to.pitch, if it has rows; value: the Home; from: the host's memory, if Registered -> address
-  Free,          // to; value: the Home
-  Copy,          // to; from; size; value: the cudaMemcpyKind; waits
-  Fill,          // to; size; value: the byte
-  FindSymbol,    // to: the host's variable -> its address, its size
-  FindPointer,   // to -> the address for kernels, the Home
-  Launch,        // to: the host's function; from: the arguments; grid; block; value: dynamic shared bytes
-  FindKernel,    // to: the host's function -> its static shared bytes, the most threads in a block, its registers
-  AllowShared,   // to: the host's function; value: dynamic shared bytes
-  Synchronize,   //
-  ErrorSeen,     // The program has looked at the last error. -> value 0: the error that stays, if there is one
-  Reset,         //
-  CountMemory,   // -> the bytes in use
-  Crash          // to: the address that was touched; value: the signal
+  AddModule,    // from: the PTX, which also names the module from then on
+  AddKernel,    // from: the module; to: the host's function; name
+  AddVariable,  // from: the module; to: the host's variable; name; value: 1 if managed -> the address, if managed
+  Allocate,     // size; to.pitch, if it has rows; value: the Home; from: the host's memory, if Registered -> address
+  Free,         // to; value: the Home
+  Copy,         // to; from; size; value: the cudaMemcpyKind; waits
+  Fill,         // to; size; value: the byte
+  FindSymbol,   // to: the host's variable -> its address, its size
+  FindPointer,  // to -> the address for kernels, the Home
+  Launch,       // to: the host's function; from: the arguments; grid; block; value: dynamic shared bytes
+  FindKernel,   // to: the host's function -> its static shared bytes, the most threads in a block, its registers
+  AllowShared,  // to: the host's function; value: dynamic shared bytes
+  Synchronize,  //
+  ErrorSeen,    // The program has looked at the last error. -> value 0: the error that stays, if there is one
+  Reset,        //
+  CountMemory,  // -> the bytes in use
+  Crash         // to: the address that was touched; value: the signal
 };
 
 enum class Home : uint8_t { Host, Device, Managed, Pinned, Registered };

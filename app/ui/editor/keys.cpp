@@ -24,7 +24,9 @@ size_t before(std::string_view text, size_t at) {
   return ImGui::GetIO().KeyCtrl ? previousWord(text, at) : previousCharacter(text, at);
 }
 
-size_t after(std::string_view text, size_t at) { return ImGui::GetIO().KeyCtrl ? nextWord(text, at) : nextCharacter(text, at); }
+size_t after(std::string_view text, size_t at) {
+  return ImGui::GetIO().KeyCtrl ? nextWord(text, at) : nextCharacter(text, at);
+}
 
 void move(std::string_view text, TextCursor& cursor, const TextLayout& layout, int rowsPerPage) {
   const bool shift = ImGui::GetIO().KeyShift, ctrl = ImGui::GetIO().KeyCtrl, collapse = cursor.selects() && !shift;
@@ -42,7 +44,8 @@ void move(std::string_view text, TextCursor& cursor, const TextLayout& layout, i
 
 void useClipboard(std::string& text, TextCursor& cursor) {
   const bool cut = ImGui::Shortcut(ImGuiMod_Ctrl | ImGuiKey_X), copy = ImGui::Shortcut(ImGuiMod_Ctrl | ImGuiKey_C);
-  if ((cut || copy) && cursor.selects()) ImGui::SetClipboardText(text.substr(cursor.low(), cursor.high() - cursor.low()).c_str());
+  if ((cut || copy) && cursor.selects())
+    ImGui::SetClipboardText(text.substr(cursor.low(), cursor.high() - cursor.low()).c_str());
   if (cut) cursor.replace(text, "");
   if (!ImGui::Shortcut(ImGuiMod_Ctrl | ImGuiKey_V)) return;
   if (const char* pasted = ImGui::GetClipboardText()) cursor.replace(text, plainText(pasted));

@@ -9,12 +9,23 @@ namespace gridlens::ui {
 namespace {
 
 Token tokenOfWord(std::string_view word) {
-  static const std::set<std::string_view> kKeywords{
-      "__constant__", "__device__", "__forceinline__", "__global__", "__host__", "__restrict__", "__shared__", "auto",
-      "bool", "break", "case", "char", "class", "const", "constexpr", "continue", "default", "dim3", "do", "double",
-      "else", "enum", "extern", "false", "float", "for", "half", "if", "inline", "int", "long", "namespace", "nullptr",
-      "return", "short", "signed", "size_t", "sizeof", "static", "struct", "switch", "template", "true", "typedef",
-      "typename", "unsigned", "using", "void", "volatile", "while"};
+  static const std::set<std::string_view> kKeywords{"__constant__", "__device__", "__forceinline__",
+                                                    "__global__",   "__host__",   "__restrict__",
+                                                    "__shared__",   "auto",       "bool",
+                                                    "break",        "case",       "char",
+                                                    "class",        "const",      "constexpr",
+                                                    "continue",     "default",    "dim3",
+                                                    "do",           "double",     "else",
+                                                    "enum",         "extern",     "false",
+                                                    "float",        "for",        "half",
+                                                    "if",           "inline",     "int",
+                                                    "long",         "namespace",  "nullptr",
+                                                    "return",       "short",      "signed",
+                                                    "size_t",       "sizeof",     "static",
+                                                    "struct",       "switch",     "template",
+                                                    "true",         "typedef",    "typename",
+                                                    "unsigned",     "using",      "void",
+                                                    "volatile",     "while"};
   static const std::set<std::string_view> kBuiltins{"blockDim", "blockIdx", "gridDim", "threadIdx", "warpSize"};
   if (std::isdigit(static_cast<unsigned char>(word[0])) != 0) return Token::Literal;
   if (word[0] == '#' || kKeywords.contains(word)) return Token::Keyword;

@@ -11,7 +11,9 @@ bool continues(std::string_view text, size_t at) { return at < text.size() && (t
 
 }  // namespace
 
-bool isWordByte(char byte) { return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_' || (byte & 0x80) != 0; }
+bool isWordByte(char byte) {
+  return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_' || (byte & 0x80) != 0;
+}
 
 size_t lineStart(std::string_view text, size_t at) { return at == 0 ? 0 : text.rfind('\n', at - 1) + 1; }
 

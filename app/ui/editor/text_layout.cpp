@@ -31,7 +31,9 @@ TextLayout::TextLayout(std::string_view text, int columns, Fold fold) {
   }
 }
 
-size_t TextLayout::rowOf(size_t at) const { return std::ranges::upper_bound(rows_, at, {}, &Row::begin) - rows_.begin() - 1; }
+size_t TextLayout::rowOf(size_t at) const {
+  return std::ranges::upper_bound(rows_, at, {}, &Row::begin) - rows_.begin() - 1;
+}
 
 size_t TextLayout::firstRowOf(int line) const {
   return std::min<size_t>(std::ranges::lower_bound(rows_, line, {}, &Row::line) - rows_.begin(), rows_.size() - 1);

@@ -8,7 +8,9 @@ namespace gridlens::ui {
 namespace {
 
 // Sizes span thousands, and the small ones are where cells can be read.
-bool isLogarithmic(const source::Parameter& parameter) { return parameter.low > 0 && parameter.high > 64 * parameter.low; }
+bool isLogarithmic(const source::Parameter& parameter) {
+  return parameter.low > 0 && parameter.high > 64 * parameter.low;
+}
 
 float shareOf(const source::Parameter& parameter, double value) {
   if (parameter.high <= parameter.low || !(value > parameter.low)) return 0;
@@ -51,10 +53,12 @@ void drawParameter(Context& context, const source::Parameter& parameter, float n
   drawName(context, parameter, isSet);
   if (widgets.widthOf(parameter.name) < nameWidth) ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + nameWidth);
   const float fieldWidth = context.px(62), gap = context.px(8);
-  const auto share = widgets.slider(parameter.name + " slider", shareOf(parameter, value), ImGui::GetContentRegionAvail().x - fieldWidth - gap);
+  const auto share = widgets.slider(parameter.name + " slider", shareOf(parameter, value),
+                                    ImGui::GetContentRegionAvail().x - fieldWidth - gap);
   int steps = widgets.stepsOfLastItem();
   ImGui::SameLine(0, gap);
-  auto entry = widgets.field({.name = parameter.name, .value = shown, .width = fieldWidth, .derived = !isSet && !parameter.follows.empty()});
+  auto entry = widgets.field(
+      {.name = parameter.name, .value = shown, .width = fieldWidth, .derived = !isSet && !parameter.follows.empty()});
   steps += entry.steps;
   if (share) entry.typed = textOf(parameter, valueAt(parameter, *share));
   if (steps != 0) entry.typed = textOf(parameter, stepped(parameter, value, steps));

@@ -51,7 +51,7 @@ class BufferEditor {
  private:
   const source::Settings& settings() const { return context_.document().settings(); }
 
-  bool inProgram() const { return context_.session.program() != nullptr; }
+  bool inProgram() const { return context_.workspace.program() != nullptr; }
 
   void store(const Input& input) {
     context_.document().change([&](source::Settings& changed) { changed.inputs[buffer_.name] = input; });
@@ -70,7 +70,7 @@ class BufferEditor {
     else if (widgets_.button(inProgram() ? "Read it off the kernel" : "Follow the arguments"))
       context_.document().change([&](source::Settings& changed) { changed.shapes.erase(buffer_.name); });
     if (!entry.typed) return;
-    context_.session.attempt([&] {
+    context_.workspace.attempt([&] {
       context_.document().change(
           [&](source::Settings& changed) { changed.shapes[buffer_.name] = source::parseShape(*entry.typed); });
     });
@@ -97,7 +97,7 @@ class BufferEditor {
     const auto entry =
         widgets_.field({.name = name, .prefix = name, .value = fmt::format("{}", value), .width = context_.px(120)});
     if (std::is_signed_v<T> || entry.steps > 0 || value >= static_cast<T>(-entry.steps)) value += entry.steps;
-    if (entry.typed) context_.session.attempt([&] { value = parseNumber<T>(name, *entry.typed); });
+    if (entry.typed) context_.workspace.attempt([&] { value = parseNumber<T>(name, *entry.typed); });
   }
 
   void drawDetails() {
@@ -151,7 +151,7 @@ void drawBuffersPanel(Context& context) {
   for (size_t i = 0; i < setup->launch->buffers.size(); ++i) {
     const Buffer& buffer = setup->launch->buffers[i];
     ImGui::PushID(static_cast<int>(i));
-    const std::string contents = context.session.program() != nullptr ? "captured" : inputText(setup->inputs[i]);
+    const std::string contents = context.workspace.program() != nullptr ? "captured" : inputText(setup->inputs[i]);
     const std::string detail = fmt::format("{} · {}  ›", shapeText(buffer.shape), contents);
     if (context.widgets.row(buffer.name, detail, ImGui::IsPopupOpen("buffer"))) ImGui::OpenPopup("buffer");
     const float bottom =

@@ -33,22 +33,22 @@ std::optional<size_t> banner(Context& context, const char* name, const std::stri
 }
 
 void drawBanners(Context& context) {
-  Session& session = context.session;
+  Workspace& workspace = context.workspace;
   const render::Palette& colors = context.colors;
-  if (session.document.conflicts()) {
+  if (workspace.document.conflicts()) {
     const std::string text =
-        fileName(session.document.path()) + " has changed on disk, and you have unsaved edits here.";
+        fileName(workspace.document.path()) + " has changed on disk, and you have unsaved edits here.";
     if (const auto choice = banner(context, "conflict", text, colors.warning, {"Load the file", "Keep mine"}))
-      session.document.resolve(*choice == 0);
+      workspace.document.resolve(*choice == 0);
   }
-  if (session.offeredDraft()) {
-    const std::string text = fmt::format("You left unsaved edits of this kernel {}.", session.offeredDraft()->age);
+  if (workspace.offeredDraft()) {
+    const std::string text = fmt::format("You left unsaved edits of this kernel {}.", workspace.offeredDraft()->age);
     if (const auto choice = banner(context, "draft", text, colors.accent, {"Restore them", "Discard them"}))
-      session.attempt([&] { *choice == 0 ? session.restoreOffered() : session.discardOffered(); });
+      workspace.attempt([&] { *choice == 0 ? workspace.restoreOffered() : workspace.discardOffered(); });
   }
-  if (const auto& notice = session.notice)
+  if (const auto& notice = workspace.notice)
     if (banner(context, "notice", sentence(notice->text), notice->isError ? colors.error : colors.accent, {"OK"}))
-      session.notice.reset();
+      workspace.notice.reset();
 }
 
 void drawIntroduction(Context& context) {
@@ -106,7 +106,7 @@ void CanvasPanel::draw(Context& context) {
   const ImVec2 size = ImGui::GetWindowPos() + ImGui::GetWindowSize() - low;
   if (size.x < 1 || size.y < 1) return;
   if (!results.run) {
-    const auto busy = context.session.activity();
+    const auto busy = context.workspace.activity();
     if (const std::string_view why = whyNoLaunch(context); !why.empty())
       veil(context, low, size, why, context.colors.border);
     else if (results.problem || (busy && busy->seconds > kQuietSeconds))

@@ -43,9 +43,11 @@ void drawColorPanel(Context& context) {
   axisButtons(context, "blockIdx", BlockX);
   axisButtons(context, "threadIdx", ThreadX);
   widgets.heading("CELLS SHOW");
-  for (const auto& [text, label] : {std::pair{CellText::Value, "value"}, {CellText::Thread, "thread"}, {CellText::Index, "index"}}) {
+  for (const auto& [text, label] :
+       {std::pair{CellText::Value, "value"}, {CellText::Thread, "thread"}, {CellText::Index, "index"}}) {
     if (text != CellText::Value) widgets.sameLineIfFits(widgets.buttonWidth(label));
-    if (widgets.button(label, context.view().cellText == text, fmt::format("cells show {}", label))) context.view().cellText = text;
+    if (widgets.button(label, context.view().cellText == text, fmt::format("cells show {}", label)))
+      context.view().cellText = text;
   }
   ImGui::PopStyleVar(2);
 }

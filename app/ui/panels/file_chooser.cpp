@@ -26,9 +26,11 @@ void FileChooser::enter(const std::string& folder) {
   entries_.clear();
   for (fs::directory_iterator entry(folder_, error); entry != fs::directory_iterator(); entry.increment(error)) {
     const Entry listed{entry->path().filename().string(), entry->is_directory(ignored)};
-    if (!listed.name.starts_with('.') && (listed.isFolder || listed.name.ends_with(request_.extension))) entries_.push_back(listed);
+    if (!listed.name.starts_with('.') && (listed.isFolder || listed.name.ends_with(request_.extension)))
+      entries_.push_back(listed);
   }
-  std::ranges::sort(entries_, {}, [](const Entry& entry) { return std::pair(!entry.isFolder, std::string_view(entry.name)); });
+  std::ranges::sort(entries_, {},
+                    [](const Entry& entry) { return std::pair(!entry.isFolder, std::string_view(entry.name)); });
   entries_.insert(entries_.begin(), {"..", true});
   message_ = error ? fmt::format("cannot list {}: {}", folder_, error.message()) : "";
   toReplace_.clear();
@@ -37,7 +39,8 @@ void FileChooser::enter(const std::string& folder) {
 
 void FileChooser::confirm() {
   const char* home = std::getenv("HOME");
-  fs::path path = name_.starts_with("~/") && home != nullptr ? fs::path(home) / name_.substr(2) : fs::path(folder_) / name_;
+  fs::path path =
+      name_.starts_with("~/") && home != nullptr ? fs::path(home) / name_.substr(2) : fs::path(folder_) / name_;
   wantsFocus_ = true;
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) {
@@ -61,12 +64,15 @@ void FileChooser::confirm() {
 
 void FileChooser::drawEntries(Context& context) {
   std::optional<Entry> clicked;
-  ImGui::BeginChild("entries", {0, -ImGui::GetFrameHeightWithSpacing() - ImGui::GetTextLineHeightWithSpacing() * 2}, ImGuiChildFlags_Borders);
+  ImGui::BeginChild("entries", {0, -ImGui::GetFrameHeightWithSpacing() - ImGui::GetTextLineHeightWithSpacing() * 2},
+                    ImGuiChildFlags_Borders);
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(entries_.size()));
   while (clipper.Step())
     for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i)
-      if (const Entry& entry = entries_[i]; context.widgets.row(entry.name + (entry.isFolder ? "/" : ""), "", entry.name == name_)) clicked = entry;
+      if (const Entry& entry = entries_[i];
+          context.widgets.row(entry.name + (entry.isFolder ? "/" : ""), "", entry.name == name_))
+        clicked = entry;
   // The second half of a double click would land on whatever the first half brought there.
   if (ImGui::GetIO().MouseClickedLastCount[ImGuiMouseButton_Left] > 1) clicked.reset();
   if (clicked && clicked->isFolder) ImGui::SetScrollY(0);
@@ -79,9 +85,12 @@ void FileChooser::drawEntries(Context& context) {
 void FileChooser::drawFooter(Context& context) {
   const Widgets& widgets = context.widgets;
   const char* verb = request_.newName.empty() ? "Open" : "Save";
-  ImGui::SetNextItemWidth(-widgets.buttonWidth(verb) - widgets.buttonWidth("Cancel") - 2 * ImGui::GetStyle().ItemSpacing.x);
+  ImGui::SetNextItemWidth(-widgets.buttonWidth(verb) - widgets.buttonWidth("Cancel") -
+                          2 * ImGui::GetStyle().ItemSpacing.x);
   if (std::exchange(wantsFocus_, false)) ImGui::SetKeyboardFocusHere();
-  const bool entered = ImGui::InputTextWithHint("##name", "a name or a whole path", &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  const bool entered =
+      ImGui::InputTextWithHint("##name", "a name or a whole path", &name_,
+                               ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   if (ImGui::IsItemActive()) nameItem("file name");
   ImGui::SameLine();
   if (widgets.button(verb, true, "confirm") || entered) confirm();

@@ -9,7 +9,7 @@ class FileChooser {
   struct Request {
     std::string title;
     std::string extension;
-    std::string newName;                               // Set when saving.
+    std::string newName;                             // Set when saving.
     std::function<void(const std::string&)> chosen;  // An Error from it is shown, and the chooser stays.
   };
 

@@ -32,9 +32,9 @@ void drawFix(Context& context, const pipeline::Fix& fix) {
   const Widgets& widgets = context.widgets;
   const std::string label = fix.title + "  ·  tried: no findings";
   widgets.sameLineIfFits(widgets.buttonWidth(label));
-  if (widgets.button(label, true, "fix") && context.session.upToDate()) {
+  if (widgets.button(label, true, "fix") && context.workspace.upToDate()) {
     if (fix.line > 0) context.lineToShow = fix.line;
-    context.session.applyFix();
+    context.workspace.applyFix();
     context.player.show(Showing::Result);
   }
   widgets.tip(fmt::format("{}\n{} Undo takes it back.", fix.code,
@@ -51,7 +51,7 @@ void drawConfirmSizes(Context& context) {
   context.widgets.tip(
       "Take the buffers' shapes as they are shown, and look for a fix. They then no longer follow the arguments; "
       "change them under Buffers.");
-  if (!pressed || !context.session.upToDate()) return;
+  if (!pressed || !context.workspace.upToDate()) return;
   context.document().change([&](source::Settings& settings) {
     for (const Buffer& buffer : buffers)
       if (buffer.sizeGuessed) settings.shapes[buffer.name] = buffer.shape;
@@ -62,7 +62,7 @@ void drawBudgetButton(Context& context) {
   const std::string label = fmt::format("Let loops run {} times as long", kBudgetFactor);
   if (context.document().settings().loopBudget > INT64_MAX / kBudgetFactor) return;
   context.widgets.sameLineIfFits(context.widgets.buttonWidth(label));
-  if (context.widgets.button(label) && context.session.upToDate())
+  if (context.widgets.button(label) && context.workspace.upToDate())
     context.document().change([](source::Settings& settings) { settings.loopBudget *= kBudgetFactor; });
 }
 
@@ -87,7 +87,7 @@ void drawClean(Context& context, const pipeline::Report& report) {
   if (!report.untested.empty()) {
     const std::string_view label = "Try several blocks and a ragged size";
     widgets.sameLineAtRight(widgets.widthOf(label, Font::Small));
-    if (widgets.link(label) && context.session.upToDate()) context.session.tryRaggedSize();
+    if (widgets.link(label) && context.workspace.upToDate()) context.workspace.tryRaggedSize();
     std::string untested;
     for (const std::string& gap : report.untested) untested += sentence(gap) + " ";
     widgets.paragraph(untested, context.colors.muted);
@@ -120,7 +120,7 @@ void drawProblem(Context& context, const Problem& problem) {
   const Widgets& widgets = context.widgets;
   const bool inText = !problem.diagnostics.empty();
   widgets.beginCard("problem");
-  const char* what = context.session.program() != nullptr ? "program" : "kernel";
+  const char* what = context.workspace.program() != nullptr ? "program" : "kernel";
   widgets.paragraph(inText ? fmt::format("The {} does not compile", what) : "This cannot be run", context.colors.text,
                     Font::Strong);
   if (!inText) widgets.paragraph(sentence(problem.message), context.colors.muted);
@@ -181,7 +181,7 @@ void endFindingCard(Context& context, const Finding& finding) {
 bool findingsAreGoodNews(const Context& context) {
   const Results& results = context.results();
   const auto isAdvice = [&](const Finding& finding) { return colorOf(finding, context.colors) == 0; };
-  return context.session.program() == nullptr && !results.problem && results.run &&
+  return context.workspace.program() == nullptr && !results.problem && results.run &&
          results.run->setup->brokenConstraints.empty() && results.run->settings.skippedBarrierLines.empty() &&
          (!results.report || std::ranges::all_of(results.report->findings, isAdvice));
 }
@@ -199,7 +199,7 @@ void FindingsPanel::draw(Context& context) {
     drawProblem(context, *results.problem);
   } else if (!drawn && results.report) {
     // The cards of the previous launch stay until the next are ready, but fade if that takes long.
-    const auto busy = context.session.activity();
+    const auto busy = context.workspace.activity();
     ImGui::BeginDisabled(busy && busy->job <= Job::Findings && busy->seconds > kQuietSeconds);
     drawReport(context, *results.report);
     ImGui::EndDisabled();

@@ -36,7 +36,7 @@ std::optional<uint32_t> numberField(Context& context, const std::string& caption
       context.widgets.field({.name = caption + " field", .value = std::to_string(value), .width = context.px(60)});
   if (entry.steps != 0) return static_cast<uint32_t>(std::clamp<int64_t>(int64_t{value} + entry.steps, low, high));
   std::optional<uint32_t> taken;
-  context.session.attempt([&] {
+  context.workspace.attempt([&] {
     if (!entry.typed) return;
     const auto typed = parseNumber<uint32_t>(caption, *entry.typed);
     if (typed < low || typed > high) fail("{} was not taken: {} goes from {} to {}", typed, caption, low, high);

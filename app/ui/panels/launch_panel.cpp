@@ -39,7 +39,7 @@ void drawSharedBytes(Context& context, const Launch& launch) {
                                             .wrong = bytes > launch.sharedLimit});
   context.widgets.tip("Dynamic shared memory for each block: the third number in <<<…>>>.");
   if (!entry.typed && entry.steps == 0) return;
-  context.session.attempt([&] {
+  context.workspace.attempt([&] {
     const uint32_t changed = entered("shared memory", entry, static_cast<uint32_t>(bytes), 4, 0);
     context.document().change([&](source::Settings& settings) { settings.sharedBytes = changed; }, "shared");
   });
@@ -87,7 +87,7 @@ void LaunchPanel::drawDimensions(Context& context, bool isBlock) {
                                     isBlock ? "threads a block has" : "blocks the grid has", kAxes[axis],
                                     kHowToChange));
     if (!entry.typed && entry.steps == 0) continue;
-    context.session.attempt([&] {
+    context.workspace.attempt([&] {
       size[axis] = entered(name, entry, size[axis], 1, 1);
       if (isBlock && axis < 2 && setup.squareBlock && !unlocked_) size[1 - axis] = size[axis];
       context.document().change([&](source::Settings& settings) { settings.*member = size; }, name);
@@ -96,10 +96,11 @@ void LaunchPanel::drawDimensions(Context& context, bool isBlock) {
 }
 
 void LaunchPanel::draw(Context& context) {
-  if (std::exchange(document_, context.session.documentsOpened) != context.session.documentsOpened) unlocked_ = false;
+  if (std::exchange(document_, context.workspace.documentsOpened) != context.workspace.documentsOpened)
+    unlocked_ = false;
   const Widgets& widgets = context.widgets;
   const auto setup = context.results().setup;
-  const bool inProgram = context.session.program() != nullptr;
+  const bool inProgram = context.workspace.program() != nullptr;
   if (setup || !inProgram) widgets.heading("LAUNCH");
   if (!setup) return;
   widgets.sameLineAtRight(widgets.widthOf("copy", Font::Small));

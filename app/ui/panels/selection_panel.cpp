@@ -99,7 +99,7 @@ void drawWriters(Context& context, const Inspection& found) {
 void drawTypedValue(Context& context, const Inspection& found) {
   const source::Setup& setup = *found.run.setup;
   const Question& cell = found.question;
-  if (!found.inside || cell.array >= std::ssize(setup.inputs) || context.session.program() != nullptr) return;
+  if (!found.inside || cell.array >= std::ssize(setup.inputs) || context.workspace.program() != nullptr) return;
   const std::string& name = setup.launch->buffers[cell.array].name;
   const auto& inputs = context.document().settings().inputs;
   source::Input input = inputs.contains(name) ? inputs.at(name) : setup.inputs[cell.array];

@@ -43,7 +43,7 @@ void markDiagnostics(const Context& context, const std::vector<source::Diagnosti
 
 // Returns whether the program's findings stand for those of the shown launch.
 bool markProgram(const Context& context, Marks& marks) {
-  const ProgramRunner* runner = context.session.program();
+  const ProgramRunner* runner = context.workspace.program();
   if (runner == nullptr || runner->state().text != context.document().text()) return false;
   if (const auto& problem = runner->state().problem) markDiagnostics(context, problem->diagnostics, marks);
   if (altersLaunch(context.document().settings())) return false;
@@ -92,7 +92,7 @@ void toggleBarrier(Document& document, int line) {
 }  // namespace
 
 void SourcePanel::draw(Context& context) {
-  if (std::exchange(document_, context.session.documentsOpened) != context.session.documentsOpened) code_ = {};
+  if (std::exchange(document_, context.workspace.documentsOpened) != context.workspace.documentsOpened) code_ = {};
   drawHeading(context);
   const auto& found = context.results().inspection;
   const auto question = found ? std::optional(found->question) : std::nullopt;
@@ -108,7 +108,7 @@ void SourcePanel::draw(Context& context) {
   const CodeView::Changes changes =
       code_.draw(context.widgets, context.theme, context.document().text(), marksOf(context));
   context.inspector.hoveredLine = isOfRun ? changes.hoveredLine : std::nullopt;
-  if (changes.text) context.session.attempt([&] { context.session.type(*changes.text); });
+  if (changes.text) context.workspace.attempt([&] { context.workspace.type(*changes.text); });
   if (changes.barrierLine) toggleBarrier(context.document(), *changes.barrierLine);
 }
 

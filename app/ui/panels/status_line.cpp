@@ -61,10 +61,10 @@ void drawStatusLine(Context& context, const Upload& upload) {
   const std::string text = engineText(context.results(), upload);
   context.widgets.text(text, context.colors.muted, Font::Small);
   if (ImGui::GetItemRectMax().x > ImGui::GetWindowWidth()) context.widgets.tip(text);
-  const auto activity = context.session.activity();
+  const auto activity = context.workspace.activity();
   if (activity && activity->seconds > kQuietSeconds) drawActivity(context, *activity, y);
   const bool replaying = context.player.activity() || context.player.moving() || context.inspector.busy();
-  if (!activity && !replaying && context.session.upToDate() && !context.canvas.animating()) nameItem("up to date");
+  if (!activity && !replaying && context.workspace.upToDate() && !context.canvas.animating()) nameItem("up to date");
 }
 
 }  // namespace gridlens::ui

@@ -32,7 +32,7 @@ void drawLessonsMenu(Context& context) {
     const bool isOpen = lesson->path == context.document().path();
     if (!context.widgets.row(fmt::format("{}  {}", ++number, lesson->header.title), lesson->lesson, isOpen)) continue;
     ImGui::CloseCurrentPopup();
-    if (!isOpen) context.session.attempt([&] { context.session.open(Document::ofLesson(*lesson)); });
+    if (!isOpen) context.workspace.attempt([&] { context.workspace.open(Document::ofLesson(*lesson)); });
   }
   ImGui::EndPopup();
 }
@@ -56,7 +56,8 @@ void drawKernelMenu(Context& context, const source::Setup& setup) {
 std::string titleOf(const Context& context) {
   int number = 0;
   for (const source::KernelFilePtr& lesson : source::lessons())
-    if (++number; lesson->path == context.document().path()) return fmt::format("Lesson {}  ·  {}", number, lesson->header.title);
+    if (++number; lesson->path == context.document().path())
+      return fmt::format("Lesson {}  ·  {}", number, lesson->header.title);
   const auto& setup = context.results().setup;
   const std::string name = fileName(context.document().path());
   return setup && setup->kernels.size() < 2 ? fmt::format("{}  ·  {}", name, setup->launch->kernel->name) : name;
@@ -69,7 +70,8 @@ void drawRightEnd(Context& context) {
   ImGui::SameLine(ImGui::GetWindowWidth() - ImGui::GetStyle().WindowPadding.x - width);
   ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetCursorScreenPos() - ImVec2{context.px(12), 0},
                                             ImGui::GetWindowSize(), context.colors.panel);  // Over a long title.
-  for (const auto& [id, label] : {std::pair{ActionId::Undo, "Undo"}, {ActionId::Redo, "Redo"}, {ActionId::Reset, "Reset"}}) {
+  for (const auto& [id, label] :
+       {std::pair{ActionId::Undo, "Undo"}, {ActionId::Redo, "Redo"}, {ActionId::Reset, "Reset"}}) {
     actionButton(context, id, label);
     ImGui::SameLine();
   }
@@ -87,14 +89,14 @@ void drawRightEnd(Context& context) {
 
 void TopBar::drawFileMenu(Context& context) {
   if (!beginMenu(context, "File", "File", 360)) return;
-  if (ImGui::IsWindowAppearing()) drafts_ = context.session.otherDrafts();
+  if (ImGui::IsWindowAppearing()) drafts_ = context.workspace.otherDrafts();
   actionRows(context, Menu::File);
   if (!drafts_.empty()) divider(context);
   for (const Draft& draft : drafts_) {
     ImGui::PushID(draft.id.c_str());
     if (context.widgets.row("Unsaved: " + fileName(draft.origin), draft.age)) {
       ImGui::CloseCurrentPopup();
-      context.session.attempt([&] { context.session.openDraft(draft); });
+      context.workspace.attempt([&] { context.workspace.openDraft(draft); });
     }
     ImGui::PopID();
   }

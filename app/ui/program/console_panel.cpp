@@ -48,14 +48,14 @@ void drawLines(const Context& context, const Console& console) {
 }  // namespace
 
 float ConsolePanel::height(const Context& context, float most) {
-  const ProgramState& state = context.session.program()->state();
+  const ProgramState& state = context.workspace.program()->state();
   const float lines =
       static_cast<float>(std::max<size_t>(state.console->size(), 2)) * context.px(render::kCodeSize + 2);
   return std::min(most, context.px(62) + lines + (asksForInput(state) ? ImGui::GetFrameHeightWithSpacing() : 0));
 }
 
 void ConsolePanel::drawInput(Context& context) {
-  Console& console = *context.session.program()->state().console;
+  Console& console = *context.workspace.program()->state().console;
   const std::string_view end = "End input";
   ImGui::SetNextItemWidth(-context.widgets.buttonWidth(end) - ImGui::GetStyle().ItemSpacing.x);
   const bool entered =
@@ -71,8 +71,8 @@ void ConsolePanel::drawInput(Context& context) {
 }
 
 void ConsolePanel::draw(Context& context) {
-  if (context.session.program() == nullptr) return;
-  const ProgramState& state = context.session.program()->state();
+  if (context.workspace.program() == nullptr) return;
+  const ProgramState& state = context.workspace.program()->state();
   const Console& console = *state.console;
   drawHeading(context, console);
   const bool asks = asksForInput(state);

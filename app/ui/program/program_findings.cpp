@@ -135,7 +135,7 @@ void drawAlteredNote(Context& context, const ProgramRunner& runner) {
 }  // namespace
 
 bool drawProgramFindings(Context& context) {
-  ProgramRunner* runner = context.session.program();
+  ProgramRunner* runner = context.workspace.program();
   if (runner == nullptr) return false;
   if (runner->shown() && altersLaunch(context.document().settings())) {
     drawAlteredNote(context, *runner);

@@ -114,8 +114,8 @@ void openAsKernel(Context& context, const program::Row& row) {
   std::filesystem::path path = file->path;
   path.replace_filename(path.stem().string() + "-kernel.cu");
   const source::Settings& settings = context.document().settings();
-  context.session.open(Document::ofText(file->text, path.string(),
-                                        {.defines = settings.defines, .includeFolders = settings.includeFolders}));
+  context.workspace.open(Document::ofText(file->text, path.string(),
+                                          {.defines = settings.defines, .includeFolders = settings.includeFolders}));
 }
 
 void drawLaunches(Context& context, const ProgramRunner& runner) {
@@ -139,13 +139,13 @@ void drawLaunches(Context& context, const ProgramRunner& runner) {
   }
   ImGui::PopStyleVar();
   ImGui::EndChild();
-  if (opens) context.session.attempt([&] { openAsKernel(context, runner.shown()->row); });
+  if (opens) context.workspace.attempt([&] { openAsKernel(context, runner.shown()->row); });
 }
 
 }  // namespace
 
 void drawProgramPanel(Context& context) {
-  ProgramRunner* runner = context.session.program();
+  ProgramRunner* runner = context.workspace.program();
   if (runner == nullptr) return;
   context.widgets.heading("PROGRAM");
   drawControls(context, *runner);
@@ -153,7 +153,7 @@ void drawProgramPanel(Context& context) {
 }
 
 std::string_view whyNoLaunch(const Context& context) {
-  const ProgramRunner* runner = context.session.program();
+  const ProgramRunner* runner = context.workspace.program();
   if (runner == nullptr || runner->shown()) return {};
   switch (runner->state().phase) {
     case Phase::Idle: return "This is a whole program. It runs when you press Run";

@@ -38,7 +38,7 @@ class Desktop {
   void beginFrame();
   void endFrame();
 
-  void wake();  // From any thread.
+  void wake();                       // From any thread.
   void drawAgainIn(double seconds);  // At the latest. Each frame must ask anew.
 
   float scale() const;

@@ -1,7 +1,7 @@
 #include "ui/shell/frame_log.hpp"
 
-#include <glad/glad.h>
 #include <fmt/format.h>
+#include <glad/glad.h>
 #include <imgui_internal.h>
 
 #include <cmath>
@@ -87,7 +87,8 @@ void FrameLog::write(const ImDrawData& frame) {
     render::writePng(pixelsOf(frame), folder_ + "/frame.png");
     std::filesystem::remove(folder_ + "/want-picture");
   }
-  writeAtomically(folder_ + "/frame.txt", fmt::format("{}\n{}{}", ++frames_, linesOf("text", textsOf(frame)), linesOf("place", places_)));
+  writeAtomically(folder_ + "/frame.txt",
+                  fmt::format("{}\n{}{}", ++frames_, linesOf("text", textsOf(frame)), linesOf("place", places_)));
   places_.clear();
 }
 

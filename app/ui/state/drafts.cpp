@@ -19,10 +19,12 @@ namespace fs = std::filesystem;
 constexpr std::string_view kFirstLine = "// Unsaved edits of ";
 
 std::string ageOf(fs::file_time_type time) {
-  const auto minutes = std::chrono::duration_cast<std::chrono::minutes>(fs::file_time_type::clock::now() - time).count();
+  const auto minutes =
+      std::chrono::duration_cast<std::chrono::minutes>(fs::file_time_type::clock::now() - time).count();
   if (minutes < 1) return "a moment ago";
   if (minutes < 120) return analysis::counted(minutes, "minute") + " ago";
-  return (minutes < 48 * 60 ? analysis::counted(minutes / 60, "hour") : analysis::counted(minutes / 1440, "day")) + " ago";
+  return (minutes < 48 * 60 ? analysis::counted(minutes / 60, "hour") : analysis::counted(minutes / 1440, "day")) +
+         " ago";
 }
 
 }  // namespace

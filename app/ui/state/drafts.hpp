@@ -18,7 +18,7 @@ class Drafts {
   explicit Drafts(std::string folder) : folder_(std::move(folder)) {}
   static std::string defaultFolder();
 
-  std::vector<Draft> all() const;  // Newest first.
+  std::vector<Draft> all() const;       // Newest first.
   void keep(const Draft& draft) const;  // Throws Error.
   void discard(const std::string& id) const;
 

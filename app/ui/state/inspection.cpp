@@ -32,12 +32,15 @@ std::string valueIn(std::span<const std::byte> bytes, const ptx::DataType& type,
 
 std::string valueBefore(const Buffer& buffer, uint64_t element) {
   const uint64_t byte = element * buffer.type.bytes;
-  const bool isSet = buffer.initialisedBits ? ((*buffer.initialisedBits)[byte / 8] >> byte % 8 & std::byte{1}) != std::byte{} : buffer.initialised;
+  const bool isSet = buffer.initialisedBits
+                         ? ((*buffer.initialisedBits)[byte / 8] >> byte % 8 & std::byte{1}) != std::byte{}
+                         : buffer.initialised;
   if (!isSet) return "not set";
   return valueIn(buffer.contents ? std::span(*buffer.contents) : std::span<const std::byte>(), buffer.type, element);
 }
 
-std::vector<Inspection::Writer> writersOf(const pipeline::Run& run, const ptx::DataType& type, const std::vector<WatchedAccess>& writes) {
+std::vector<Inspection::Writer> writersOf(const pipeline::Run& run, const ptx::DataType& type,
+                                          const std::vector<WatchedAccess>& writes) {
   const ptx::Kernel& kernel = *run.launch().kernel;
   std::vector<Inspection::Writer> writers;
   for (const WatchedAccess& write : writes) {
@@ -66,10 +69,13 @@ Inspection inspectionOf(Engine& engine, const pipeline::Run& run, const Question
   Inspection found{.question = question, .run = run, .inside = element < array.elements()};
   render::PlaneReader reader;
   if (found.inside) found.value = render::valueText(array, element, kDigits, reader);
-  if (found.inside && question.array < std::ssize(launch.buffers)) found.before = valueBefore(launch.buffers[question.array], element);
+  if (found.inside && question.array < std::ssize(launch.buffers))
+    found.before = valueBefore(launch.buffers[question.array], element);
   if (!run.trace->rejections.empty()) return found;
   const bool perBlock = array.space == ptx::Space::Shared || array.space == ptx::Space::Local;
-  if (perBlock) options.watchedBlock = static_cast<uint32_t>(std::min(launch.grid.numberOf(question.focus), launch.grid.count() - 1));
+  if (perBlock)
+    options.watchedBlock =
+        static_cast<uint32_t>(std::min(launch.grid.numberOf(question.focus), launch.grid.count() - 1));
   const auto history = pipeline::historyOf(engine, launch, {question.array, question.element}, std::move(options));
   found.writers = writersOf(run, array.type, history.writes);
   found.moreWriters = !perBlock && history.writes.size() < history.writeCount;

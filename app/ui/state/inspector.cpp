@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ui/state/session.hpp"
+#include "ui/state/workspace.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -34,8 +34,8 @@ render::Light lightOf(const analysis::Request& request) {
 
 }  // namespace
 
-Inspector::Inspector(Session& session, const Player& player, const std::function<void()>& wake)
-    : session_(session),
+Inspector::Inspector(Workspace& workspace, const Player& player, const std::function<void()>& wake)
+    : workspace_(workspace),
       player_(player),
       stories_(storiesOf, wake),
       lines_(cellsOfLinesIn, wake),
@@ -49,12 +49,12 @@ bool Inspector::busy() const {
 }
 
 void Inspector::update() {
-  if (std::exchange(document_, session_.documentsOpened) != session_.documentsOpened) {
+  if (std::exchange(document_, workspace_.documentsOpened) != workspace_.documentsOpened) {
     page = Page::Selection;
     access = hinted_ = std::nullopt;
     warp.reset();
   }
-  const render::Target& selection = session_.view.selection;
+  const render::Target& selection = workspace_.view.selection;
   const ReplayPtr replay = player_.replay();
   if (std::exchange(selection_, selection) != selection && selection.thread && replay && page == Page::Memory)
     warp = *selection.thread % replay->threads() / 32;
@@ -70,12 +70,12 @@ void Inspector::update() {
 
 std::vector<uint32_t> Inspector::selectedThreads() const {
   if (!player_.canPlay() || page != Page::Selection) return {};
-  const render::Target& selection = session_.view.selection;
+  const render::Target& selection = workspace_.view.selection;
   const Launch& launch = *player_.followed().setup->launch;
   std::vector<uint32_t> threads;
   if (!selection.cell && selection.thread && *selection.thread < launch.grid.count() * launch.block.count())
     threads.push_back(*selection.thread);
-  const auto& found = session_.results().inspection;
+  const auto& found = workspace_.results().inspection;
   if (found && found->run.trace == player_.followed().trace && found->writers.size() <= kWriterCards &&
       selection.cell == render::Cell{found->question.array, found->question.element})
     for (const Inspection::Writer& writer : found->writers) threads.push_back(writer.thread);
@@ -86,7 +86,7 @@ void Inspector::askStories(const ReplayPtr& replay) {
   std::vector<uint32_t> threads = selectedThreads();
   if (replay && !threads.empty())
     askInTurn(stories_,
-              {player_.followed(), replay, std::move(threads), session_.view.selection.cell, player_.position()});
+              {player_.followed(), replay, std::move(threads), workspace_.view.selection.cell, player_.position()});
   else
     stories_.forget();
 }
@@ -122,7 +122,7 @@ void Inspector::chooseAccessOf(const Finding& finding) {
 
 const ThreadStory* Inspector::storyOf(uint32_t thread) const {
   const auto* done = stories_.latest();
-  if (done == nullptr || done->question.cell != session_.view.selection.cell) return nullptr;
+  if (done == nullptr || done->question.cell != workspace_.view.selection.cell) return nullptr;
   const auto story = done->answer.find(thread);
   return story != done->answer.end() ? &story->second : nullptr;
 }

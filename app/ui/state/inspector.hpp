@@ -12,7 +12,7 @@ enum class Page : uint8_t { Selection, Memory, Arguments };
 // Finds out from the Player's Replay what the selection, the line under the pointer and the chosen access are about.
 class Inspector {
  public:
-  Inspector(Session& session, const Player& player, const std::function<void()>& wake);
+  Inspector(Workspace& workspace, const Player& player, const std::function<void()>& wake);
 
   bool wantsReplay() const;
   void update();  // Once a frame, after the Player.
@@ -39,7 +39,7 @@ class Inspector {
   void askStories(const ReplayPtr& replay);
   void askRequest(const ReplayPtr& replay);
 
-  Session& session_;
+  Workspace& workspace_;
   const Player& player_;
   uint64_t document_ = 0;
   render::Target selection_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ui/state/session.hpp"
+#include "ui/state/workspace.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -15,11 +15,11 @@ constexpr double kHoldSeconds = 0.5;
 
 }  // namespace
 
-Player::Player(Session& session, const std::function<void()>& wake)
-    : session_(session), replays_(replayOf, wake), faults_(stepOfFault, wake) {}
+Player::Player(Workspace& workspace, const std::function<void()>& wake)
+    : workspace_(workspace), replays_(replayOf, wake), faults_(stepOfFault, wake) {}
 
 void Player::update(bool replayWanted) {
-  if (std::exchange(document_, session_.documentsOpened) != session_.documentsOpened) {
+  if (std::exchange(document_, workspace_.documentsOpened) != workspace_.documentsOpened) {
     show(Showing::Result);
     playback_ = {.grain = playback_.grain};
   }
@@ -48,7 +48,7 @@ void Player::adopt(const ReplayPtr& replay) {
 }
 
 void Player::seekFault() {
-  if (!session_.results().reportIsOfRun || !problem().empty()) fault_.reset();
+  if (!workspace_.results().reportIsOfRun || !problem().empty()) fault_.reset();
   if (!fault_ || !replay()) {
     faults_.forget();
     return;
@@ -79,7 +79,7 @@ void Player::advance() {
 }
 
 bool Player::canPlay() const {
-  const auto& run = session_.results().run;
+  const auto& run = workspace_.results().run;
   return run && run->trace->rejections.empty();
 }
 
@@ -88,11 +88,11 @@ bool Player::usesSharedMemory() const {
 }
 
 BlockOfRun Player::followed() const {
-  const auto& run = session_.results().run;
+  const auto& run = workspace_.results().run;
   if (!run) return {};
   const Dim3 grid = run->launch().grid;
   Dim3 place;
-  for (int axis = 0; axis < 3; ++axis) place[axis] = std::min(session_.view.focus[axis], grid[axis] - 1);
+  for (int axis = 0; axis < 3; ++axis) place[axis] = std::min(workspace_.view.focus[axis], grid[axis] - 1);
   return {run->setup, run->trace, static_cast<uint32_t>(grid.numberOf(place))};
 }
 
@@ -123,7 +123,7 @@ std::optional<uint32_t> Player::position() const {
 std::optional<int> Player::line() const {
   const auto step = position() ? render::stepOf(playback_) : std::nullopt;
   if (!step ||
-      !isIn(*playback_.replay->launch->kernel, {.file = step->file, .line = step->line}, session_.document.path()))
+      !isIn(*playback_.replay->launch->kernel, {.file = step->file, .line = step->line}, workspace_.document.path()))
     return std::nullopt;
   return step->line;
 }

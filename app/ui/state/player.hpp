@@ -6,14 +6,14 @@
 
 namespace gridlens::ui {
 
-class Session;
+class Workspace;
 
 enum class Showing : uint8_t { Result, Block, Grid };
 
 // Keeps the Replay of the view's focus block, and moves the animation through it or through the whole grid.
 class Player {
  public:
-  Player(Session& session, const std::function<void()>& wake);
+  Player(Workspace& workspace, const std::function<void()>& wake);
 
   // Once a frame, before the panels. A Replay is made only if it is played or `replayWanted`.
   void update(bool replayWanted);
@@ -61,7 +61,7 @@ class Player {
   void stepGrid(int blocks);
   bool atEnd() const;
 
-  Session& session_;
+  Workspace& workspace_;
   uint64_t document_ = 0;
   Showing showing_ = Showing::Result;
   render::Playback playback_;

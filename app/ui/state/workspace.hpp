@@ -18,10 +18,10 @@ struct Notice {
 };
 
 // The open document, how it is viewed, and what came of running it. Nothing here knows of widgets.
-class Session {
+class Workspace {
  public:
-  Session(Document first, pipeline::EngineChoice engine, Drafts drafts, const std::function<void()>& wake);
-  ~Session();
+  Workspace(Document first, pipeline::EngineChoice engine, Drafts drafts, const std::function<void()>& wake);
+  ~Workspace();
 
   // Once a frame: `receive` before the panels and `react` after them.
   // `react` returns the seconds after which it wants another frame, if it does.

@@ -1,4 +1,4 @@
-#include "cli/session.hpp"
+#include "cli/checking.hpp"
 
 #include <algorithm>
 #include <condition_variable>

@@ -1,4 +1,4 @@
-#include "ui/state/session.hpp"
+#include "ui/state/workspace.hpp"
 
 #include "ui/program/program_runner.hpp"
 #include "ui/state/files.hpp"
@@ -24,7 +24,7 @@ render::View lookOf(const render::View& view) {
 
 }  // namespace
 
-Session::Session(Document first, pipeline::EngineChoice engine, Drafts drafts, const std::function<void()>& wake)
+Workspace::Workspace(Document first, pipeline::EngineChoice engine, Drafts drafts, const std::function<void()>& wake)
     : document(std::move(first)),
       drafts_(std::move(drafts)),
       watch_(wake),
@@ -33,11 +33,11 @@ Session::Session(Document first, pipeline::EngineChoice engine, Drafts drafts, c
   welcome();
 }
 
-Session::~Session() = default;
+Workspace::~Workspace() = default;
 
-ProgramRunner* Session::program() const { return program_->isProgram() ? program_.get() : nullptr; }
+ProgramRunner* Workspace::program() const { return program_->isProgram() ? program_.get() : nullptr; }
 
-void Session::startNamed(std::vector<std::string> arguments, std::vector<std::string> otherSources, bool asKernels) {
+void Workspace::startNamed(std::vector<std::string> arguments, std::vector<std::string> otherSources, bool asKernels) {
   program_->arguments = std::move(arguments);
   program_->otherSources = std::move(otherSources);
   program_->readAsKernels = asKernels;
@@ -46,7 +46,7 @@ void Session::startNamed(std::vector<std::string> arguments, std::vector<std::st
 }
 
 // Another launch has other buffers and threads, so nothing of the last one's picture may stay.
-void Session::followProgram() {
+void Workspace::followProgram() {
   program_->follow(document);
   const auto launch = program_->shown() ? program_->shown()->row.launch : nullptr;
   const bool wasKernel = program() != nullptr && launched_ && !launched_->captured;
@@ -57,7 +57,7 @@ void Session::followProgram() {
   runner_.forget();
 }
 
-void Session::welcome() {
+void Workspace::welcome() {
   draft_ = {.id = uniqueName()};
   draftWritten_ = false;
   offered_.reset();
@@ -69,7 +69,7 @@ void Session::welcome() {
     if (!offered_ && draft.origin == document.path() && draft.text != document.text()) offered_ = draft;
 }
 
-void Session::receive() {
+void Workspace::receive() {
   runner_.deliver();
   followProgram();
   if (!watch_.takeChange()) return;
@@ -77,7 +77,7 @@ void Session::receive() {
   launched_.reset();  // An included file may be what changed.
 }
 
-std::optional<double> Session::react(bool fetchPlanes) {
+std::optional<double> Workspace::react(bool fetchPlanes) {
   followProgram();
   if (notice && noticed_ != document.history.now()) notice.reset();
   if (draftIsBehind() && Clock::now() - drafted_ > kDraftInterval) attempt([&] { keepDraft(); });
@@ -91,7 +91,7 @@ std::optional<double> Session::react(bool fetchPlanes) {
   return std::nullopt;
 }
 
-Request Session::request() const {
+Request Workspace::request() const {
   Request wanted{document.path(), document.history.now(), view.colorMode == render::ColorMode::Reads,
                  program_->shown()};
   if (wanted.captured) wanted.work = {program_->state().text, document.settings()};  // Edits wait for Run.
@@ -99,7 +99,7 @@ Request Session::request() const {
 }
 
 // True if a change still waits for its launch.
-bool Session::relaunch(bool fetchPlanes) {
+bool Workspace::relaunch(bool fetchPlanes) {
   Request wanted = request();
   if (!results().engine || launched_ == wanted || (program() != nullptr && !wanted.captured)) return false;
   const auto busy = activity();
@@ -110,13 +110,13 @@ bool Session::relaunch(bool fetchPlanes) {
   return false;
 }
 
-bool Session::upToDate() const {
+bool Workspace::upToDate() const {
   const auto busy = activity();
   return !program_->state().busy() && launched_ == request() && (!busy || busy->job > Job::Findings) &&
          results().reportIsOfRun && !results().problem;
 }
 
-void Session::watchFiles() {
+void Workspace::watchFiles() {
   std::vector<std::string> paths = results().setup ? results().setup->dependencies : std::vector<std::string>{};
   if (document.kind() == Document::Kind::File) paths.push_back(document.path());
   if (results().problem)
@@ -124,7 +124,7 @@ void Session::watchFiles() {
   watch_.watch(paths);
 }
 
-void Session::open(Document next) {
+void Workspace::open(Document next) {
   keepDraft();
   document = std::move(next);
   program_->forget();
@@ -134,7 +134,7 @@ void Session::open(Document next) {
   welcome();
 }
 
-void Session::openDraft(const Draft& draft) {
+void Workspace::openDraft(const Draft& draft) {
   Document base = Document::ofText("");
   for (const source::KernelFilePtr& lesson : source::lessons())
     if (lesson->path == draft.origin) base = Document::ofLesson(*lesson);
@@ -144,12 +144,12 @@ void Session::openDraft(const Draft& draft) {
   restoreOffered();
 }
 
-bool Session::draftIsBehind() const {
+bool Workspace::draftIsBehind() const {
   const bool wanted = document.unsaved() && !document.text().empty();
   return wanted != draftWritten_ || (wanted && draft_.text != document.text());
 }
 
-void Session::keepDraft() {
+void Workspace::keepDraft() {
   drafted_ = Clock::now();
   const bool wanted = document.unsaved() && !document.text().empty();
   const Draft draft{draft_.id, document.path(), document.text(), ""};
@@ -161,13 +161,13 @@ void Session::keepDraft() {
   draftWritten_ = wanted;
 }
 
-std::vector<Draft> Session::otherDrafts() const {
+std::vector<Draft> Workspace::otherDrafts() const {
   std::vector<Draft> drafts = drafts_.all();
   std::erase_if(drafts, [&](const Draft& draft) { return draft.id == draft_.id; });
   return drafts;
 }
 
-void Session::restoreOffered() {
+void Workspace::restoreOffered() {
   keepDraft();
   draft_.id = uniqueName();  // Edits made meanwhile stay behind as a draft of their own.
   document.setText(offered_->text);
@@ -175,21 +175,21 @@ void Session::restoreOffered() {
   discardOffered();
 }
 
-void Session::discardOffered() { drafts_.discard(std::exchange(offered_, std::nullopt)->id); }
+void Workspace::discardOffered() { drafts_.discard(std::exchange(offered_, std::nullopt)->id); }
 
-void Session::type(std::string text) {
+void Workspace::type(std::string text) {
   requireKernelSize("the text", text.size());
   if (Clock::now() - typed_ > 3 * kTypingPause) document.history.endGesture();
   document.setText(std::move(text), kTyping);
   typed_ = Clock::now();
 }
 
-void Session::applyFix() {
+void Workspace::applyFix() {
   const pipeline::Fix& fix = *results().fix;
   document.history.set({fix.file ? fix.file->text : document.text(), fix.settings});
 }
 
-void Session::tryRaggedSize() {
+void Workspace::tryRaggedSize() {
   runner_.tryRaggedSize([this](const std::string& description, const std::optional<source::Settings>& settings) {
     if (launched_ != request()) return;
     if (settings) document.history.set({document.text(), *settings});
@@ -199,7 +199,7 @@ void Session::tryRaggedSize() {
   });
 }
 
-void Session::attempt(const std::function<void()>& step) {
+void Workspace::attempt(const std::function<void()>& step) {
   try {
     step();
   } catch (const Error& error) {
