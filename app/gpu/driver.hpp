@@ -9,17 +9,15 @@
 namespace gridlens::gpu {
 
 // The functions that we call, by the names that CUDA 12's drivers export.
-#define GRIDLENS_DRIVER_FUNCTIONS(F)                                                                                 \
-  F(cuInit)                                                                                                          \
-  F(cuDriverGetVersion)                                                                                              \
-  F(cuGetErrorString)                                                                                                \
-  F(cuDeviceGet)                                                                                                     \
-  F(cuDeviceGetCount) F(cuDeviceGetName) F(cuDeviceGetAttribute) F(cuDeviceTotalMem_v2) F(cuDevicePrimaryCtxRetain)  \
-      F(cuCtxSetCurrent) F(cuStreamCreate) F(cuStreamDestroy_v2) F(cuStreamSynchronize) F(cuMemAlloc_v2)             \
-          F(cuMemFree_v2) F(cuMemsetD8Async) F(cuMemcpyHtoDAsync_v2) F(cuMemcpyDtoHAsync_v2) F(cuMemcpyDtoDAsync_v2) \
-              F(cuModuleLoadDataEx) F(cuModuleUnload) F(cuModuleGetFunction) F(cuModuleGetGlobal_v2)                 \
-                  F(cuFuncSetAttribute) F(cuLaunchKernel) F(cuGraphicsMapResources) F(cuGraphicsUnmapResources)      \
-                      F(cuGraphicsUnregisterResource) F(cuGraphicsResourceGetMappedPointer_v2)
+// clang-format off
+#define GRIDLENS_DRIVER_FUNCTIONS(F) \
+  F(cuInit) F(cuDriverGetVersion) F(cuGetErrorString) F(cuDeviceGet) F(cuDeviceGetCount) F(cuDeviceGetName) \
+  F(cuDeviceGetAttribute) F(cuDeviceTotalMem_v2) F(cuDevicePrimaryCtxRetain) F(cuCtxSetCurrent) F(cuStreamCreate) \
+  F(cuStreamDestroy_v2) F(cuStreamSynchronize) F(cuMemAlloc_v2) F(cuMemFree_v2) F(cuMemsetD8Async) \
+  F(cuMemcpyHtoDAsync_v2) F(cuMemcpyDtoHAsync_v2) F(cuMemcpyDtoDAsync_v2) F(cuModuleLoadDataEx) F(cuModuleUnload) \
+  F(cuModuleGetFunction) F(cuModuleGetGlobal_v2) F(cuFuncSetAttribute) F(cuLaunchKernel) F(cuGraphicsMapResources) \
+  F(cuGraphicsUnmapResources) F(cuGraphicsUnregisterResource) F(cuGraphicsResourceGetMappedPointer_v2)
+// clang-format on
 
 // NVIDIA's driver, loaded at run time so that gridlens starts without it, and the GPU that we use.
 struct Driver {
