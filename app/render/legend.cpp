@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "render/glyphs.hpp"
@@ -29,6 +30,23 @@ LegendItem hueItem(std::string_view name, uint64_t count, uint hues) {
   return item;
 }
 
+// The hues that blocks really have: a small grid skips some. Along each axis they repeat after `hues` patches.
+std::vector<Color> huesOfBlocks(Coloring coloring, Dim3 grid) {
+  coloring.perBlock = 1;
+  coloring.contrast = 0;
+  std::vector<Color> found;
+  const Dim3 patches{coloring.hues, coloring.hues, coloring.hues};
+  for (uint patch = 0; patch < patches.count(); ++patch) {
+    const Dim3 at = patches.placeOf(patch);
+    const uint64_t x = uint64_t{at.x} << coloring.shiftX, y = uint64_t{at.y} << coloring.shiftY,
+                   z = uint64_t{at.z} << coloring.shiftZ;
+    if (x >= grid.x || y >= grid.y || z >= grid.z) continue;
+    const Color color = colorOf(coloring, static_cast<uint>((z * grid.y + y) * grid.x + x), 0, 0);
+    if (std::ranges::count(found, color) == 0) found.push_back(color);
+  }
+  return found;
+}
+
 std::vector<LegendItem> blockItems(const Stage& stage, ColorMode mode, const Coloring& coloring) {
   const Dim3 grid = stage.launch().grid;
   const std::string patch = patchText(coloring, grid);
@@ -36,6 +54,7 @@ std::vector<LegendItem> blockItems(const Stage& stage, ColorMode mode, const Col
   const uint64_t count = byAxis ? grid[static_cast<int>(mode) - static_cast<int>(ColorMode::BlockX)] : grid.count();
   LegendItem hues = hueItem(infoOf(mode).name, count, coloring.hues);
   if (!byAxis || !patch.empty()) {
+    hues.swatches = huesOfBlocks(coloring, grid);
     hues.before = byAxis ? infoOf(mode).name : "hue: block";
     hues.after = patch.empty() ? "" : fmt::format("in patches of {}; zoom in for each", patch);
   }

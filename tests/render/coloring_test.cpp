@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "made_trace.hpp"
+#include "render/legend.hpp"
 #include "render/stage.hpp"
 
 namespace gridlens::render {
@@ -132,6 +133,18 @@ TEST(ColorModes, AreFoundByName) {
   }
   EXPECT_EQ(colorModeNamed("SM"), ColorMode::Sm);
   EXPECT_THROW(colorModeNamed("rainbow"), Error);
+}
+
+TEST(Legend, ShowsTheHuesThatBlocksHave) {
+  for (const Dim3 grid : {Dim3{1, 2}, Dim3{2, 2}, Dim3{3}, Dim3{1, 1, 2}, Dim3{9, 9}}) {
+    const Stage stage(fitted({grid.x * 4, grid.y * 4, grid.z}, {4, 4}));
+    const Coloring coloring = stage.paintOf(stage.panels()[0], ColorMode::Block, paletteOf(true), 0).coloring;
+    std::vector<Color> drawn;
+    for (uint block = 0; block < grid.count(); ++block)
+      if (const Color color = colorOf(coloring, block * 16, 0, 0); std::ranges::count(drawn, color) == 0)
+        drawn.push_back(color);
+    EXPECT_EQ(colorLegend(stage, ColorMode::Block, coloring)[0].swatches, drawn);
+  }
 }
 
 TEST(ColorModes, FollowOnlyTheirOwnCoordinate) {
