@@ -65,7 +65,7 @@ TEST(Window, TellsWhoWroteACell) {
   window.see("[11][19] = 239");
   window.see("block (2,2,0) thread (3,3,0)");
   window.see("warp 0 lane 27");
-  window.see("x: 2*8 + 3 = 19");
+  window.see("x = 2*8 + 3 = 19");
   window.picture("selection");
 }
 

@@ -1,5 +1,7 @@
 #include "ui/panels/help_sheet.hpp"
 
+#include <algorithm>
+
 #include "ui/actions.hpp"
 
 namespace gridlens::ui {
@@ -21,7 +23,9 @@ void entry(Context& context, std::string_view what, std::string_view how) {
   const float left = ImGui::GetCursorPosX();
   context.widgets.text(what, context.colors.text);
   ImGui::SameLine();
-  ImGui::SetCursorPosX(left + context.px(kColumnWidth) - context.widgets.widthOf(how));
+  // Three columns must fit between the margins and gaps, also with large text.
+  const float width = std::min(context.px(kColumnWidth), (ImGui::GetIO().DisplaySize.x * 0.95F - context.px(170)) / 3);
+  ImGui::SetCursorPosX(left + width - context.widgets.widthOf(how));
   context.widgets.text(how, context.colors.muted);
 }
 
