@@ -35,6 +35,8 @@ Journal::FindingKey Journal::keyOf(const Finding& finding, const ptx::Kernel* ke
   // Each launch of a loop may suggest another host line for the same fault of the kernel.
   if (finding.kind == FindingKind::OutOfBounds && kernel != nullptr)
     return {finding.kind, finding.severity, "", {}, finding.buffer, kernel};
+  if (finding.kind == FindingKind::UninitializedRead && kernel != nullptr && !finding.lines.empty())
+    return {finding.kind, finding.severity, finding.file, {finding.lines.front()}, finding.buffer, kernel};
   return {finding.kind, finding.severity, finding.file, finding.lines, finding.buffer, kernel};
 }
 

@@ -80,3 +80,7 @@ cudaError_t cudaEventElapsedTime(float* into, cudaEvent_t start, cudaEvent_t end
   if (!hasTime(start) || !hasTime(end)) return noted(cudaErrorInvalidResourceHandle);
   return give(into, end->milliseconds - start->milliseconds);
 }
+
+// There is no profiler to tell.
+extern "C" cudaError_t cudaProfilerStart() { return cudaSuccess; }
+extern "C" cudaError_t cudaProfilerStop() { return cudaSuccess; }

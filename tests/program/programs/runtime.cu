@@ -1,6 +1,7 @@
 // Correct programs, which check what the runtime does for them.
 
 #include <conio.h>
+#include <cuda_profiler_api.h>
 #include <unistd.h>
 
 #include <vector>
@@ -199,6 +200,8 @@ int main(int argc, char** argv) {
     OK(cudaThreadSynchronize());
     OK(cudaMemcpy(host, device, 4, cudaMemcpyDeviceToHost));
     CHECK(host[0] == 496);
+    OK(cudaProfilerStart());
+    OK(cudaProfilerStop());
     OK(cudaThreadExit());
     getch();
   }

@@ -1,6 +1,14 @@
 #pragma once
 
+// For toolkits that come without this header.
+
 #include <driver_types.h>
 
-static inline cudaError_t cudaProfilerStart(void) { return cudaSuccess; }
-static inline cudaError_t cudaProfilerStop(void) { return cudaSuccess; }
+#ifdef __cplusplus
+extern "C" {
+#endif
+cudaError_t cudaProfilerStart(void);
+cudaError_t cudaProfilerStop(void);
+#ifdef __cplusplus
+}
+#endif
