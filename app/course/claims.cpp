@@ -40,7 +40,7 @@ Claim parseClaim(source::Tokens tokens, int line) {
   const std::string_view form = measureNamed(claim.measure).form;
   const size_t relation = source::at(tokens, 1) == "(" ? source::closing(tokens, 1) + 1 : 1;
   claim.relation = source::at(tokens, relation).text;
-  const bool relates = source::isOneOf(claim.relation, {"=", "<", "<=", ">", ">="}) && relation + 1 < tokens.size();
+  const bool relates = isOneOf(claim.relation, {"=", "<", "<=", ">", ">="}) && relation + 1 < tokens.size();
   if (relates && relation > 1) claim.arguments = listOf(tokens.subspan(2, relation - 3));
   const auto needed = form.contains("(") ? 1 + std::ranges::count(form, ',') : 0;
   if (!relates || std::ssize(claim.arguments) != needed)

@@ -211,7 +211,7 @@ class Reader {
   }
 
   bool readSetUp() {
-    if (!source::isOneOf(keyword_, {"block", "grid", "shared", "set", "input", "edit", "skip"})) return false;
+    if (!isOneOf(keyword_, {"block", "grid", "shared", "set", "input", "edit", "skip"})) return false;
     if (page().kind == Kind::Opening) fail("a lesson opens as its header says; put {} there, or in a step", keyword_);
     Experiment& experiment = side_->experiment;
     if (keyword_ == "block") experiment.settings.block = axes(1);

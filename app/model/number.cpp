@@ -45,6 +45,12 @@ double numberAt(ptx::Type type, const std::byte* bytes) {
   return withNumber(type, bytes, [](auto number) { return static_cast<double>(number); });
 }
 
+double numberFrom(uint64_t bits, ptx::Type type) { return numberAt(type, reinterpret_cast<const std::byte*>(&bits)); }
+
+long double exactNumberAt(ptx::Type type, const std::byte* bytes) {
+  return withNumber(type, bytes, [](auto number) { return static_cast<long double>(number); });
+}
+
 std::string numberText(ptx::Type type, const std::byte* bytes) {
   return withNumber(type, bytes, [](auto number) { return fmt::format("{}", number); });
 }

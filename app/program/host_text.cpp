@@ -41,9 +41,8 @@ int definitionOf(std::string_view name, std::string_view text, int line) {
   for (size_t index = 1; index < tokens.size() && tokens[index].line < line; ++index) {
     depth += static_cast<int>(tokens[index] == "{") - static_cast<int>(tokens[index] == "}");
     if (depth == 0 && foundAtDepth != 0) found = 0;  // That was another function's.
-    if (tokens[index] != name || !tokens[index].isName() || source::isOneOf(tokens[index - 1].text, {".", "->"}))
-      continue;
-    if (tokens[index - 1] == "define" || source::isOneOf(source::at(tokens, index + 1).text, {"=", "(", "{"}))
+    if (tokens[index] != name || !tokens[index].isName() || isOneOf(tokens[index - 1].text, {".", "->"})) continue;
+    if (tokens[index - 1] == "define" || isOneOf(source::at(tokens, index + 1).text, {"=", "(", "{"}))
       std::tie(found, foundAtDepth) = std::pair(tokens[index].line, depth);
   }
   return found;

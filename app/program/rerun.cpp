@@ -16,7 +16,7 @@ using source::Number;
 using Scalar = source::Signature::Scalar;
 
 Number valueOf(const Scalar& scalar, const Launch& launch) {
-  return source::load(scalar.type, &launch.arguments[scalar.offset]);
+  return exactNumberAt(scalar.type, &launch.arguments[scalar.offset]);
 }
 
 void setScalars(Launch& launch, const std::vector<Scalar>& scalars, const std::map<std::string, std::string>& values) {
@@ -126,7 +126,7 @@ class HeaderWriter {
 std::string withoutMain(const std::string& text) {
   const source::Outline outline(text);
   for (const source::Declaration& declaration : outline.declarations()) {
-    if (!declaration.isFunction || !source::isOneOf(declaration.name, {"main", "_tmain"})) continue;
+    if (!declaration.isFunction || !isOneOf(declaration.name, {"main", "_tmain"})) continue;
     const std::string_view main = source::textOf(declaration.all);
     std::string rest = text;
     return rest.erase(main.data() - text.data(), main.size());

@@ -119,7 +119,7 @@ ShapeHints::ShapeHints(const ptx::Kernel& kernel, const source::KernelFile& file
 std::vector<std::pair<std::string, uint64_t>> sizesOf(const Launch& launch, const ShapeHints& hints) {
   std::vector<std::pair<std::string, uint64_t>> sizes;
   for (const source::Signature::Scalar& scalar : hints.signature.scalars)
-    if (const source::Number value = source::load(scalar.type, &launch.arguments[scalar.offset]);
+    if (const source::Number value = exactNumberAt(scalar.type, &launch.arguments[scalar.offset]);
         isWholeNumber(scalar) && value > 0)
       sizes.emplace_back(scalar.name, static_cast<uint64_t>(value));
   return sizes;

@@ -45,7 +45,7 @@ void readSteps(std::string_view listing, Toolchain& tools) {
     if (!line.starts_with("#$ ")) continue;
     line.remove_prefix(3);
     const std::string_view name = line.substr(0, line.find('='));
-    if (source::isOneOf(name, {"PATH", "LD_LIBRARY_PATH", "CICC_PATH", "NVVMIR_LIBRARY_DIR"}))
+    if (isOneOf(name, {"PATH", "LD_LIBRARY_PATH", "CICC_PATH", "NVVMIR_LIBRARY_DIR"}))
       variables += fmt::format("{}='{}' ", name, source::replaced(line.substr(name.size() + 1), "'", "'\\''"));
     if (name == "INCLUDES") tools.headers = source::between(line, "\"-I", "\"");
     const std::string command = fmt::format("{}; {}", variables, line);

@@ -4,25 +4,22 @@
 #include <optional>
 
 #include "base/error.hpp"
+#include "base/one_of.hpp"
 #include "ptx/declarations.hpp"
 
 namespace gridlens::ptx {
 namespace {
 
-bool isAmong(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::contains(names, name);
-}
-
 // The operands of all other instructions are skipped: they are refused if a kernel can reach them.
 bool isUnderstood(const Opcode& opcode) {
   return opcode.isPure() || opcode.usesCarry() ||
-         isAmong(opcode.name(), {"ld", "ldu", "st", "atom", "red", "cvta", "bra", "brx", "call", "bar", "barrier",
+         isOneOf(opcode.name(), {"ld", "ldu", "st", "atom", "red", "cvta", "bra", "brx", "call", "bar", "barrier",
                                  "shfl", "vote", "match", "activemask"});
 }
 
 bool hasResult(const Opcode& opcode) {
   if (opcode.is("bar") || opcode.is("barrier")) return opcode.has("red");
-  return !isAmong(opcode.name(), {"st", "red", "bra", "brx"});
+  return !isOneOf(opcode.name(), {"st", "red", "bra", "brx"});
 }
 
 class BodyParser {
@@ -122,7 +119,7 @@ class BodyParser {
     while (lexer_.atDirective()) text += lexer_.take();
     instruction.opcode = text;
     // NVRTC passes on any asm("…") unread, even one that has the name of an instruction of ours.
-    if (isAmong(instruction.opcode.name(), {"label", "note", "fault", "print"}))
+    if (isOneOf(instruction.opcode.name(), {"label", "note", "fault", "print"}))
       lexer_.refuse("PTX has no such instruction");
     unknownRegister_ = {};
     if (instruction.opcode.is("call"))

@@ -13,23 +13,10 @@ using ptx::Type;
 // A pair of halves shows its first.
 Type shownType(Type type) { return type == Type::F16x2 ? Type::F16 : (type == Type::Bf16x2 ? Type::Bf16 : type); }
 
-int64_t signedFrom(uint64_t bits, Type type) {
-  const uint32_t spare = 64 - 8 * ptx::bytesOf(type);
-  return static_cast<int64_t>(bits << spare) >> spare;
-}
-
-double halfFrom(uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 31);
-  const auto fraction = static_cast<double>(bits & 1023);
-  double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-  if (exponent == 31) size = fraction == 0 ? HUGE_VAL : NAN;
-  return (bits & 0x8000) != 0 ? -size : size;
-}
-
 std::string partText(uint64_t bits, const ptx::Part& part, int digits) {
   if (part.pointee) return fmt::format("{:#x}", bits);
   if (ptx::isFloat(part.type)) return numberText(numberFrom(bits, shownType(part.type)), digits);
-  return ptx::isSigned(part.type) ? fmt::to_string(signedFrom(bits, part.type)) : fmt::to_string(bits);
+  return gridlens::numberText(part.type, reinterpret_cast<const std::byte*>(&bits));
 }
 
 template <class BitsAt>
@@ -48,16 +35,6 @@ Numbers valuesOf(const ArrayTrace& array) {
   if (array.type.parts.empty()) return {array.values, array.type.bytes, 0, Type::U8};
   const ptx::Part& part = array.type.parts.front();
   return {array.values, array.type.bytes, part.offset, shownType(part.type)};
-}
-
-double numberFrom(uint64_t bits, Type type) {
-  switch (type) {
-    case Type::F64: return std::bit_cast<double>(bits);
-    case Type::F32: return std::bit_cast<float>(static_cast<uint32_t>(bits));
-    case Type::Bf16: return std::bit_cast<float>(static_cast<uint32_t>(bits << 16));
-    case Type::F16: return halfFrom(bits);
-    default: return ptx::isSigned(type) ? static_cast<double>(signedFrom(bits, type)) : static_cast<double>(bits);
-  }
 }
 
 std::optional<Range> rangeOf(const Numbers& numbers, const Plane* writers, PlaneReader& reader) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "model/number.hpp"
 #include "model/trace.hpp"
 
 namespace gridlens::render {
@@ -15,7 +16,6 @@ struct Numbers {
 };
 
 Numbers valuesOf(const ArrayTrace& array);  // Of a struct, its first field.
-double numberFrom(uint64_t bits, ptx::Type type);
 
 struct Range {
   double low = 0, high = 0;

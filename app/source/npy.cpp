@@ -67,7 +67,7 @@ struct Layout {
     std::array<std::byte, 8> bytes{};
     std::memcpy(bytes.data(), record(index / fields.size()) + field.offset, bytesOf(field.type));
     if (field.isBigEndian) std::reverse(bytes.begin(), bytes.begin() + bytesOf(field.type));
-    return load(field.type, bytes.data());
+    return exactNumberAt(field.type, bytes.data());
   }
 };
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "ptx/type.hpp"
+#include "model/number.hpp"
 
 namespace gridlens::source {
 
@@ -23,6 +23,5 @@ bool fits(Number number, ptx::Type type);
 // The bits of a number as a `type`. Integers wrap.
 uint64_t bitsOf(Number number, ptx::Type type);
 void store(Number number, ptx::Type type, std::byte* into);
-Number load(ptx::Type type, const std::byte* from);
 
 }  // namespace gridlens::source

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/one_of.hpp"
 
 namespace gridlens::source {
 
@@ -20,10 +21,6 @@ size_t utf8Length(std::string_view text);
 
 // What lies between the first `open` and the next `close`; empty if there is none.
 std::string_view between(std::string_view text, std::string_view open, std::string_view close);
-
-inline bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::contains(words, word);
-}
 
 // These throw Error, naming the file. Here and below, a path may lead into a scene: see bundle.hpp.
 std::string readFile(const std::string& path, uint64_t mostBytes);

@@ -27,13 +27,15 @@ std::string npyOf(const std::string& entries, const std::vector<T>& values) {
 TEST(Numbers, SmallFloatsSurviveTheRoundTripAndRoundToEven) {
   for (const Type type : {Type::F16, Type::Bf16}) {
     for (uint32_t bits = 0; bits < 0x10000; ++bits) {
-      const source::Number value = source::load(type, reinterpret_cast<const std::byte*>(&bits));
+      const source::Number value = exactNumberAt(type, reinterpret_cast<const std::byte*>(&bits));
       ASSERT_TRUE(std::isnan(value) || source::bitsOf(value, type) == bits) << bits;
     }
   }
   EXPECT_EQ(source::bitsOf(1, Type::F16), 0x3c00U);
   EXPECT_EQ(source::bitsOf(2049, Type::F16), 0x6800U);
   EXPECT_EQ(source::bitsOf(-2, Type::Bf16), 0xc000U);
+  EXPECT_EQ(source::bitsOf(2049 + 0x1p-40L, Type::F16), 0x6801U);  // Rounding twice, through a float, would lose this.
+  EXPECT_EQ(source::bitsOf(257 + 0x1p-40L, Type::Bf16), 0x4381U);
   EXPECT_FALSE(source::fits(70000, Type::F16));
   EXPECT_FALSE(source::fits(-1, Type::U32));
   EXPECT_EQ(source::bitsOf(*source::parseNumber("18446744073709551615"), Type::U64), UINT64_MAX);
