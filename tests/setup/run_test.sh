@@ -44,6 +44,7 @@ runs_from_anywhere() {
 installs_once() {
   run
   expect "$(<messages)" "imgui="
+  expect "$(<messages)" " MB), into"
   run
   expect_exactly "$(<messages)" ""
   expect_installs 2
