@@ -67,10 +67,9 @@ render::Playback playbackOf(scene::Side& side, const pipeline::Run& run, const O
   return scene::playbackOf(moment, replay);
 }
 
-// Both sides show the main side's panels, as in the window.
-void compare(std::vector<ui::Shown>& sides, const Options& options, const Deadline& deadline) try {
+void compare(std::vector<ui::Shown>& sides, bool showsThreads, const Options& options, const Deadline& deadline) try {
   for (ui::Shown& side : sides) {
-    side.view.showThreads = sides.front().view.showThreads;
+    side.view.showThreads = showsThreads;
     side.measured.faults = ui::faultsIn(*side.report);
     if (ui::showsCounts(sides) && ui::canBeCounted(*side.run.trace))
       side.measured.counts = ui::countsOf(
@@ -111,7 +110,8 @@ int renderCommand(const Options& options) {
     shown.push_back({run, report, scene::viewOf(*side, run.launch(), *run.trace),
                      playbackOf(*side, run, options, format == PictureFormat::Gif, deadline)});
   }
-  if (format && scene.second) compare(shown, options, deadline);
+  if (format && scene.second)
+    compare(shown, scene.comparedThreads.value_or(scene.first.view.showThreads), options, deadline);
   if (scene.secondIsLeft) std::ranges::reverse(shown);
   if (format)
     draw(shown, *format, onGpu, options);

@@ -12,6 +12,8 @@ namespace {
 
 void textField(const Node& node, std::string& text) { node.text(text); }
 
+void flagField(const Node& node, bool& flag) { node.flag(flag); }
+
 void wholeField(const Node& node, uint32_t& number) { node.number(number); }
 
 void inputFields(const Node& node, source::Input& input, const Folder& folder) {
@@ -202,8 +204,9 @@ void sceneFields(const Node& node, Scene& scene, const std::string& scenePath, b
   node["second_is_left"].flag(scene.secondIsLeft);
   node["second_is_edited"].flag(scene.secondIsEdited);
   node["together"].flag(scene.together);
+  node["compared_threads"].maybe(scene.comparedThreads, flagField);
   node["inspector"].text(scene.inspectorPage);
-  if (isLocal) node["dark"].maybe(scene.dark, [](const Node& at, bool& dark) { at.flag(dark); });
+  if (isLocal) node["dark"].maybe(scene.dark, flagField);
 }
 
 }  // namespace gridlens::scene

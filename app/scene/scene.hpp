@@ -74,7 +74,8 @@ struct Scene {
   bool secondIsEdited = false;
   bool together = false;  // A change of the launch is made on both sides.
   std::string inspectorPage;
-  std::optional<bool> dark;  // Only in drafts: the receiver of a scene keeps their own theme.
+  std::optional<bool> comparedThreads;  // Whether a comparison shows the threads. Unset: where there is room.
+  std::optional<bool> dark;             // Only in drafts: the receiver of a scene keeps their own theme.
   bool operator==(const Scene&) const = default;
 };
 

@@ -32,6 +32,16 @@ TEST_F(FigureOfTwo, HasTheHeadingsAndCountsOfTheWindow) {
   EXPECT_THAT(svg, Not(HasSubstr(">Grid<")));
 }
 
+TEST_F(FigureOfTwo, ShowsTheThreadsAsTheSenderChose) {
+  for (const bool shown : {false, true}) {
+    Scene scene = beforeAndAfter();
+    scene.first.view.showThreads = !shown;
+    scene.comparedThreads = shown;
+    writeScene(scene, at("two.gridlens"));
+    EXPECT_EQ(bytesIn(render({at("two.gridlens")}, "two.svg")).contains(">Grid<"), shown);
+  }
+}
+
 TEST_F(FigureOfTwo, KeepsAHiddenResultHidden) {
   writeScene(beforeAndAfter(), at("two.gridlens"));
   const std::string svg = bytesIn(render({at("two.gridlens"), "--result", "hidden"}, "two.svg"));

@@ -89,7 +89,7 @@ TEST_F(Scenes, KeepEverySettingAndBothSides) {
       .selection = {"a", -3, 7, 1},
       .marked = {"b", 2},
       .moment = {{render::Showing::Block, {1, 2, 3}, Grain::Warp, 4, 1}, 0.3F, 0.25, {{"tile", 5}}}};
-  Scene scene{side, side, true, true, true, "memory"};
+  Scene scene{side, side, true, true, true, "memory", false};
   scene.first.path = at("a.gridlens!/k.cu");
   scene.second->path = at("a.gridlens!/second/k.cu");
   scene.second->text = "other";

@@ -91,6 +91,27 @@ TEST(SceneInWindow, HoldsAComparisonAndMakesFiguresOfIt) {
   EXPECT_THAT(source::readFile(folder / "grid.gif", 1 << 24), testing::StartsWith("GIF89a"));
 }
 
+TEST(SceneInWindow, KeepsTheThreadsOfAComparisonHidden) {
+  const Folder folder;
+  Window sender({"index-fill"});
+  sender.settle();
+  sender.press("p");
+  sender.see("Grid");
+  sender.press("t");
+  sender.seeNo("Grid");
+  sender.press("ctrl+shift+e");
+  saveUnder(sender, folder / "sent");
+  sender.see("Saved /");
+  sender.quit();
+
+  const Window receiver({folder / "sent.gridlens"});
+  receiver.place("other first of out");
+  receiver.settle();
+  EXPECT_THAT(receiver.frame().text(), testing::Not(testing::HasSubstr("Grid")));
+  receiver.press("t");
+  receiver.see("Grid");
+}
+
 TEST(SceneInWindow, ShowsACapturedLaunchAndWillNotRunItsProgram) {
   const Window window({std::filesystem::path(__FILE__).replace_filename("../scene/version-1/captured.gridlens")});
   window.see("2 threads write past the end of grid.cells");
