@@ -163,12 +163,14 @@ class Inliner {
     const DebugFunction* debug = module_.debugOf(instance.function);
     const auto& body = instance.function.code.instructions;
     if (debug == nullptr || body.empty() || !isUsers(body.back().location)) return;
+    const auto first = std::ranges::find_if(body, [](const Instruction& one) { return one.location.line != 0; });
+    const int firstLine = first != body.end() ? first->location.line : 0;
     for (const DebugVariable& variable : debug->variables) {
       if (variable.registers.empty() || variable.type.parts.size() != 1) continue;
       const auto [entry, isNew] = values_.try_emplace(&variable, static_cast<int32_t>(kernel_.values.size()));
       const Part& part = variable.type.parts[0];
-      if (isNew)
-        kernel_.values.push_back({variable.name + part.name, part.type, part.pointee != nullptr, variable.line});
+      const int line = variable.isParameter ? firstLine : variable.line;
+      if (isNew) kernel_.values.push_back({variable.name + part.name, part.type, part.pointee != nullptr, line});
       for (const RegisterHome& home : variable.registers) {
         if (home.label.empty())
           instance.valuesInRegister.emplace(home.reg, entry->second);

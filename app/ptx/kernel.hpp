@@ -70,7 +70,7 @@ struct NamedValue {
   std::string name;
   Type type = Type::None;
   bool isPointer = false;
-  int line = 0;
+  int line = 0;  // Where it gets its first value. For a parameter, that is where its function begins.
 };
 
 // One kernel, ready for the engines: its calls are inlined, and every access names a site.

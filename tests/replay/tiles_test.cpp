@@ -65,6 +65,21 @@ TEST(Tiles, RowsGoInAndColumnsComeOut) {
   }
 }
 
+TEST(Tiles, TheStoryIsTheSameHoweverTheParametersAreLaidOut) {
+  const auto story = [](const char* first, const char* later) {
+    const std::string text = fmt::format(
+        "__device__ int add({0}int a,{1}int b) {{\n  int c = a + b;\n  return c;\n}}\n"
+        "__global__ void k({0}int* out,{1}int n) {{\n  int i = threadIdx.x;\n  out[i] = add(i, n);\n}}",
+        first, later);
+    return storyOf(*replayOf(launchOf(text)), Grain::Line);
+  };
+  const auto onOneLine = story("", " ");
+  EXPECT_EQ(onOneLine.front(), "Each thread starts with its own copy of the arguments.");
+  EXPECT_EQ(story("", "\n").at(1), onOneLine.at(1));
+  EXPECT_EQ(story("\n", "\n").size(), onOneLine.size());
+  EXPECT_THAT(story("\n", "\n"), testing::IsSupersetOf({onOneLine.front().c_str(), "Each thread works out a and b."}));
+}
+
 TEST(Tiles, TheLastTileIsStaleUntilItIsOverwritten) {
   const auto replay = replayOf(lessonLaunch("matmul-tiled", product(4, 6, 6, 6)));
   EXPECT_THAT(labelsOf(*replay), ElementsAre("load", "multiply", "load", "multiply", "store"));
