@@ -37,7 +37,8 @@ class Axes {
     if (step > pitch && sheet_.across > 1) return;
     const auto draw = [&](int64_t x, bool isMarked) {
       const float at = mapping_.rectOf({x, 0}).centre().x;
-      const bool crowded = marked && !isMarked && std::abs(at - mapping_.rectOf(*marked).centre().x) < width + 2;
+      const bool crowded =
+          marked && !isMarked && std::abs(at - mapping_.rectOf(*marked).centre().x) < width + painter_.scaled(4);
       if (at < shown_.left || at + width / 2 > shown_.right + painter_.scaled(4) || x % pitch >= sheet_.columns ||
           crowded)
         return;

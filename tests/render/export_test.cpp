@@ -95,6 +95,22 @@ TEST_F(Export, AnSvgHoldsShapesAndEscapedText) {
   EXPECT_THAT(svg, Not(HasSubstr("<image")));
 }
 
+TEST_F(Export, NumbersOnAnAxisKeepClearOfTheSelectedOne) {
+  const Content content = fitted({24, 2}, {8, 2});
+  const View view{.cellText = CellText::Thread, .selection = {.cell = Cell{0, 13}}, .showThreads = false};
+  int withNeighbour = 0;
+  for (int width = 800; width <= 1100; width += 30) {
+    const std::string svg = drawSvg(content, view, {.width = width, .height = 400, .scale = 2});
+    const auto leftOf = [&](int tick) {
+      return std::stof(svg.substr(svg.rfind(" x=", svg.find(fmt::format(">{}</text>", tick))) + 4));
+    };
+    if (!svg.contains(">12</text>")) continue;
+    ++withNeighbour;
+    EXPECT_GE(leftOf(13) - leftOf(12), 31) << width;  // Two digits take 25 pixels.
+  }
+  EXPECT_GT(withNeighbour, 0);
+}
+
 TEST_F(Export, AnSvgOfLargeDataStaysSmall) {
   const std::string svg = drawSvg(fitted({1024, 1024}, {32, 32}), {}, {});
   EXPECT_THAT(svg, HasSubstr("data:image/png;base64,iVBORw0KGgo"));
