@@ -14,6 +14,7 @@ using analysis::kBankBytes, analysis::kBanks, analysis::kSectorBytes, analysis::
 
 // Before scaling, from the top.
 constexpr float kLabel = 18, kLanesEnd = kLabel + 14, kTargets = kLanesEnd + 46, kSector = 22, kTallestStack = 96;
+constexpr float kBesidesTargets = kTargets + kLabel + 2;
 constexpr uint32_t kLanes = 32;
 
 // For each bank, the different words that lanes ask of it.
@@ -30,10 +31,13 @@ struct Stacks {
   float step = 0;  // The height of a word.
 };
 
-Stacks stacksOf(const Painter& painter, const Request& request) {
+Stacks stacksOf(const Painter& painter, const Request& request, Rect room) {
+  constexpr float kLeastStep = 2;  // In pixels: a word, and the gap below it.
   Stacks stacks;
   for (const auto& words : wordsOf(request)) stacks.tallest = std::max(stacks.tallest, words.size());
-  stacks.step = std::floor(painter.scaled(std::min(14.0F, kTallestStack / static_cast<float>(stacks.tallest))));
+  const float height = std::min(painter.scaled(kTallestStack), room.height() - painter.scaled(kBesidesTargets));
+  const float step = std::min(painter.scaled(14), height / static_cast<float>(stacks.tallest));
+  stacks.step = std::floor(std::max(step, kLeastStep));
   return stacks;
 }
 
@@ -74,9 +78,8 @@ class LanePicture {
           fmt::format("{} sector{}", request_.cost, request_.cost == 1 ? "" : "s"), request_.cost > request_.least);
   }
 
-  void drawBanks() {
+  void drawBanks(Stacks stacks) {
     const auto words = wordsOf(request_);
-    const Stacks stacks = stacksOf(painter_, request_);
     const float height = stacks.step * static_cast<float>(stacks.tallest);
     for (uint32_t bank = 0; bank < kBanks; ++bank)
       painter_.fill(column(bank, y(kTargets), height), painter_.colors().cell, 0);
@@ -127,15 +130,15 @@ class LanePicture {
 
 }  // namespace
 
-float lanesHeight(const Painter& painter, const Request& request, float /*width*/) {
-  const Stacks stacks = request.isShared ? stacksOf(painter, request) : Stacks{1, painter.scaled(kSector)};
-  return painter.scaled(kTargets + kLabel + 2) + stacks.step * static_cast<float>(stacks.tallest);
+float lanesHeight(const Painter& painter, const Request& request, Rect room) {
+  const Stacks stacks = request.isShared ? stacksOf(painter, request, room) : Stacks{1, painter.scaled(kSector)};
+  return painter.scaled(kBesidesTargets) + stacks.step * static_cast<float>(stacks.tallest);
 }
 
-void drawLanes(Painter& painter, Point corner, float width, const Request& request) {
-  LanePicture picture(painter, corner, width, request);
+void drawLanes(Painter& painter, Rect room, const Request& request) {
+  LanePicture picture(painter, {room.left, room.top}, room.width(), request);
   picture.drawLanes();
-  request.isShared ? picture.drawBanks() : picture.drawSectors();
+  request.isShared ? picture.drawBanks(stacksOf(painter, request, room)) : picture.drawSectors();
 }
 
 }  // namespace gridlens::render

@@ -6,7 +6,8 @@
 namespace gridlens::render {
 
 // One warp's 32 lanes, with lines to the 32-byte sectors or the banks that they touch. It fits any width from 240 on.
-float lanesHeight(const Painter& painter, const analysis::Request& request, float width);
-void drawLanes(Painter& painter, Point corner, float width, const analysis::Request& request);
+// The piles in the banks shrink, as far as they stay legible, to keep the whole within the height of `room`.
+float lanesHeight(const Painter& painter, const analysis::Request& request, Rect room);
+void drawLanes(Painter& painter, Rect room, const analysis::Request& request);
 
 }  // namespace gridlens::render

@@ -155,8 +155,8 @@ TEST_F(Animated, ABankConflictIsAPileInOneBank) {
   OffscreenGui gui(320, 240, true, 1);
   gui.frame([&] {
     ImGuiPainter painter(gui.theme(), ImGui::GetWindowDrawList());
-    drawLanes(painter, {}, 320, request);
-    EXPECT_LE(lanesHeight(painter, request, 320), 240);
+    drawLanes(painter, {0, 0, 320, 240}, request);
+    for (const float height : {170.0F, 240.0F}) EXPECT_LE(lanesHeight(painter, request, {0, 0, 320, height}), height);
   });
   const Image image = gui.image();
   EXPECT_EQ(image.at(25, 171), colorOfRamp(1));

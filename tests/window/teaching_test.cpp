@@ -182,6 +182,17 @@ TEST(Present, TurnsALessonsPagesAndResetsOne) {
   window.see("A kernel is one function");
 }
 
+TEST(Present, ShowsTheWholeBankDiagramOnAProjector) {
+  const Window window({"transpose-tiled", "--engine", "cpu", "--size", "1280x720"});
+  window.settle();
+  window.press("F5");
+  window.place("leave Present");
+  window.click("page 4");
+  window.see("banks 0 to 31");
+  window.settle();
+  EXPECT_LE(window.place("lanes").bottom, 720);
+}
+
 TEST(Present, NoButtonOfAClickerRunsAProgram) {
   const Folder folder;
   const std::string path = folder.write("main.cu", kOverrun);

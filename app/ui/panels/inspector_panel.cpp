@@ -89,8 +89,10 @@ void drawRequest(Context& context, const Replay& replay, const analysis::Request
   render::ImGuiPainter painter(context.theme, ImGui::GetWindowDrawList());
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;
-  render::drawLanes(painter, {corner.x, corner.y}, width, request);
-  ImGui::Dummy({width, render::lanesHeight(painter, request, width)});
+  const float height = ImGui::GetWindowHeight() - ImGui::GetCursorPosY();  // The same however far it is scrolled.
+  const render::Rect room{corner.x, corner.y, corner.x + width, corner.y + height};
+  render::drawLanes(painter, room, request);
+  ImGui::Dummy({width, render::lanesHeight(painter, request, room)});
   nameItem("lanes");
   context.widgets.paragraph(analysis::requestText(request, replay.arrays[request.array]), context.colors.text);
 }
