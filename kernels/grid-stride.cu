@@ -8,10 +8,10 @@
   expect  out[i] = i
 */
 __global__ void count(int* out, int n) {
-  int first = blockIdx.x * blockDim.x + threadIdx.x;
+  int id = blockIdx.x * blockDim.x + threadIdx.x;
   int stride = gridDim.x * blockDim.x;
 
-  for (int i = first; i < n; i += stride)
+  for (int i = id; i < n; i += stride)
     out[i] = i;
 }
 
@@ -46,7 +46,7 @@ predict Whose turn is it?
   select  out[43]
   say     The launch is `<<<3, 4>>>`. Which thread writes `out[43]`?
   hint    The stride is 12. Step back from 43 by 12 at a time to find that
-          thread's `first`.
+          thread's `id`.
   solution  `43 = 3*12 + 7` and `7 = 1*4 + 3`, so it is thread 3 of block 1.
   claim   threads = 12; blockIdx(out[43]) = 1; threadIdx(out[43]) = 3
 

@@ -23,9 +23,9 @@
 #define TILE 4
 #endif
 
-__global__ void matmulTiled(const float* A,
-                            const float* B, float* C,
-                            int m, int n, int k) {
+__global__ void matmulTiled(
+    const float* A, const float* B, float* C,
+    int m, int n, int k) {
   __shared__ float As[TILE][TILE];
   __shared__ float Bs[TILE][TILE];
 
@@ -35,16 +35,16 @@ __global__ void matmulTiled(const float* A,
 
   float sum = 0;
   for (int t = 0; t < k; t += TILE) {
-    // Past the edge of a matrix, a tile holds zeros.
+    // Past a matrix's edge, a tile holds zeros.
     bool inA = row < m && t + tx < k;
     bool inB = t + ty < k && col < n;
     As[ty][tx] = inA ? A[row * k + t + tx] : 0;
     Bs[ty][tx] = inB ? B[(t + ty) * n + col] : 0;
-    __syncthreads();  // Now the tiles are complete.
+    __syncthreads();  // Now the tiles are full.
 
     for (int i = 0; i < TILE; ++i)
       sum += As[ty][i] * Bs[i][tx];
-    __syncthreads();  // Now they may be overwritten.
+    __syncthreads();  // Now they may be refilled.
   }
 
   if (row < m && col < n)

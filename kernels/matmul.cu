@@ -15,8 +15,9 @@
           "The kernel never looks at z, so each layer repeats the first."
   expect  C[row][col] = sum(i, k, A[row][i] * B[i][col])
 */
-__global__ void matmul(const float* A, const float* B,
-                       float* C, int m, int n, int k) {
+__global__ void matmul(
+    const float* A, const float* B, float* C,
+    int m, int n, int k) {
   int col = blockIdx.x * blockDim.x + threadIdx.x;
   int row = blockIdx.y * blockDim.y + threadIdx.y;
 

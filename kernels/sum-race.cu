@@ -11,8 +11,9 @@
   expect  total[j] = sum(i, rows, in[i][j])
 */
 // Adds up each column. total starts as zeros.
-__global__ void columnSums(const int* in, int* total,
-                           int rows, int cols) {
+__global__ void columnSums(
+    const int* in, int* total,
+    int rows, int cols) {
   int j = blockIdx.x * blockDim.x + threadIdx.x;
   int i = blockIdx.y * blockDim.y + threadIdx.y;
 

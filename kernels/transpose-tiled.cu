@@ -27,9 +27,9 @@
 #define PAD 1
 #endif
 
-__global__ void transposeTiled(const float* in,
-                               float* out,
-                               int width, int height) {
+__global__ void transposeTiled(
+    const float* in, float* out,
+    int width, int height) {
   __shared__ float tile[TILE][TILE + PAD];
   int tx = threadIdx.x, ty = threadIdx.y;
 
@@ -37,7 +37,7 @@ __global__ void transposeTiled(const float* in,
   int y = blockIdx.y * TILE + ty;
   if (x < width && y < height)
     tile[ty][tx] = in[y * width + x];
-  __syncthreads();  // Now the tile is complete.
+  __syncthreads();  // Now the tile is full.
 
   // The block moves to its mirrored place,
   // but tx still runs along a row.
@@ -79,6 +79,7 @@ step    Do not swap the blocks
 
 step    Both sides coalesced
   set     width = 32, height = 32
+  input   in = ramp
   block   32, 32
   colour  warp
   show    no threads
@@ -87,11 +88,13 @@ step    Both sides coalesced
   claim   sectors(in, load) = 4; sectors(out, store) = 4; warp(out[1][0]) = 1; warp(out[1][31]) = 1
   versus  transpose
   set     width = 32, height = 32
+  input   in = ramp
   block   32, 32
   claim   sectors(out, store) = 32
 
 step    Bank conflicts
   set     width = 32, height = 32, PAD = 0
+  input   in = ramp
   block   32, 32
   show    no threads
   inspect memory
@@ -103,6 +106,7 @@ step    Bank conflicts
 
 step    One spare column
   set     width = 32, height = 32, PAD = 1
+  input   in = ramp
   block   32, 32
   show    no threads
   inspect memory
@@ -116,6 +120,7 @@ step    One spare column
 
 mend kernel Too much padding
   set     width = 32, height = 32
+  input   in = ramp
   block   32, 32
   edit    `TILE + PAD]` to `TILE + 8]`
   also    width = 40, height = 33

@@ -14,8 +14,9 @@
           "The kernel never looks at z, so each layer repeats the first."
   expect  out[x][y] = in[y][x]
 */
-__global__ void transpose(const float* in, float* out,
-                          int width, int height) {
+__global__ void transpose(
+    const float* in, float* out,
+    int width, int height) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
 
@@ -36,6 +37,7 @@ claim   value(out[11][2]) = 2 * 16 + 11; faults = 0
 
 step    A warp's footprint
   set     width = 32, height = 32
+  input   in = ramp
   block   32, 8
   colour  warp
   show    no threads
@@ -47,6 +49,7 @@ step    A warp's footprint
 
 step    Count the sectors
   set     width = 32, height = 32
+  input   in = ramp
   block   32, 8
   colour  warp
   show    no threads
@@ -58,6 +61,7 @@ step    Count the sectors
 
 step    Swap the roles
   set     width = 32, height = 32
+  input   in = ramp
   block   32, 8
   edit    `int x = blockIdx.x` to `int y = blockIdx.x`
   edit    `int y = blockIdx.y` to `int x = blockIdx.y`

@@ -12,8 +12,8 @@
 // On a CPU:
 //   for (int i = 0; i < n; ++i)
 //     c[i] = a[i] + b[i];
-__global__ void vectorAdd(const int* a, const int* b,
-                          int* c, int n) {
+__global__ void vectorAdd(
+    const int* a, const int* b, int* c, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) c[i] = a[i] + b[i];
 }

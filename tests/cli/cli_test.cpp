@@ -170,7 +170,7 @@ TEST_F(CommandLine, GivesTheAccessesOfTheFocusBlock) {
   const Arguments transpose{"check", "--json",   "transpose", "--block",  "32,32",
                             "--set", "width=40", "--set",     "height=32"};
   EXPECT_EQ(gridlens(transpose), 0);
-  EXPECT_THAT(out, HasSubstr(R"({"line":23,"buffer":"out","space":"global","op":"store","sectors":32})"));
+  EXPECT_THAT(out, HasSubstr(R"({"line":24,"buffer":"out","space":"global","op":"store","sectors":32})"));
   EXPECT_THAT(out, HasSubstr(R"({"kind":"uncoalesced","severity":"note")"));
   EXPECT_EQ(gridlens(transpose + Arguments{"--focus", "1"}), 0);
   EXPECT_THAT(out, HasSubstr(R"("op":"store","sectors":8})"));

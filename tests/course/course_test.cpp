@@ -1,5 +1,6 @@
 // The built-in course: all that its text claims is true.
 
+#include <ranges>
 #include <set>
 
 #include "course/helpers.hpp"
@@ -49,6 +50,14 @@ TEST_P(Course, EveryPageIsShortAndClaimsSomething) {
 
 INSTANTIATE_TEST_SUITE_P(All, Course, testing::ValuesIn(builtInNames()),
                          [](const auto& each) { return source::replaced(each.param, "-", "_"); });
+
+TEST_P(Course, ItsCodeFitsAProjectorWithoutWrapping) {
+  constexpr size_t kColumnsInPresent = 50;
+  const source::KernelFilePtr file = source::lessonNamed(GetParam());
+  const std::string code = file->text.substr(file->text.find("*/"));
+  for (const auto line : std::views::split(code, '\n'))
+    EXPECT_LE(line.size(), kColumnsInPresent) << std::string_view(line);
+}
 
 TEST(WholeCourse, HasEveryFileOfKernelsAndEachKindOfChallenge) {
   std::set<std::string> shipped;

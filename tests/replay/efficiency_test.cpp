@@ -39,7 +39,7 @@ TEST(Efficiency, Transposes) {
   EXPECT_THAT(figuresOf(naive), ElementsAre("load in 4", "store out 32"));
   EXPECT_THAT(figuresOf(padded), ElementsAre("load in 4", "store tile 1", "store out 4", "load tile 1"));
   EXPECT_THAT(figuresOf(unpadded), ElementsAre("load in 4", "store tile 1", "store out 4", "load tile 32"));
-  EXPECT_THAT(notesOf(naive), ElementsAre("A warp's store to out on line 23 takes 32 sectors where 4 would do"));
+  EXPECT_THAT(notesOf(naive), ElementsAre("A warp's store to out on line 24 takes 32 sectors where 4 would do"));
   EXPECT_THAT(notesOf(padded), ElementsAre());
   EXPECT_THAT(notesOf(unpadded), ElementsAre("A warp's load from tile on line 47 has a 32-way bank conflict"));
 }
