@@ -25,8 +25,7 @@ void setScalars(Launch& launch, const std::vector<Scalar>& scalars, const std::m
     if (scalar == nullptr)
       fail("{} has no argument {}; it has {}", launch.kernel->name, name, source::listed(source::namesOf(scalars)));
     const auto number = source::parseNumber(text);
-    if (!number || !source::fits(*number, scalar->type))
-      fail("{} is {}, and cannot be \"{}\"", name, ptx::scalarType(scalar->type).name, text);
+    if (!number || !scalar->holds(*number)) fail("{} is {}, and cannot be \"{}\"", name, scalar->typeName(), text);
     source::store(*number, scalar->type, &launch.arguments[scalar->offset]);
   }
 }

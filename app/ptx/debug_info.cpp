@@ -21,6 +21,8 @@ constexpr size_t kMaxParts = 4096;
 constexpr int kMaxPointerDepth = 3;  // This also ends a struct that points to its own kind.
 constexpr int kMaxTypeNesting = 200;
 
+constexpr uint64_t kBoolean = 2, kFloat = 4, kSigned = 5, kSignedChar = 6;  // Encodings of base types.
+
 uint32_t saturated(uint64_t number) { return static_cast<uint32_t>(std::min<uint64_t>(number, UINT32_MAX)); }
 
 Type integerType(uint32_t bytes, bool isSigned) {
@@ -123,7 +125,7 @@ class Types {
       case Tag::Base:
       case Tag::Enumeration:
         if (const Type number = numberType(entry, type.bytes); bytesOf(number) == type.bytes)
-          type.parts.push_back({.type = number});
+          type.parts.push_back({.type = number, .isBool = tree_.number(entry, Attribute::Encoding) == kBoolean});
         return type;
       case Tag::Pointer:
       case Tag::Reference:
@@ -137,7 +139,6 @@ class Types {
   }
 
   Type numberType(const Entry& entry, uint32_t bytes) const {
-    constexpr uint64_t kFloat = 4, kSigned = 5, kSignedChar = 6;
     const uint64_t encoding = tree_.number(entry, Attribute::Encoding);
     if (encoding == kFloat) return bytes == 8 ? Type::F64 : (bytes == 2 ? Type::F16 : Type::F32);
     return integerType(bytes, encoding == kSigned || encoding == kSignedChar || entry.tag == Tag::Enumeration);

@@ -49,6 +49,7 @@ struct Part {
   Type type = Type::None;                   // U64 for a pointer, U8 for a bool.
   std::shared_ptr<const DataType> pointee;  // Set for pointers only.
   bool pointsToConst = false;
+  bool isBool = false;  // Compiled code relies on its byte being 0 or 1.
 };
 
 // A type of the user's program, flattened into its numbers and pointers.

@@ -34,6 +34,7 @@ void typeFields(const Node& node, ptx::DataType& type, int depth) {
     at["type"].name(part.type, namesUpTo(ptx::Type::F64));
     at["offset"].number(part.offset);
     at.require(part.type > ptx::Type::Pred && uint64_t{part.offset} + bytesOf(part.type) <= type.bytes);
+    at["is_bool"].flag(part.isBool);
     at["to_const"].flag(part.pointsToConst);
     std::optional<ptx::DataType> pointee = part.pointee ? std::optional(*part.pointee) : std::nullopt;
     at["to"].maybe(pointee, [&](const Node& to, ptx::DataType& value) { typeFields(to, value, depth + 1); });

@@ -1,9 +1,6 @@
 #include "scene/format.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <charconv>
 
 #include "source/kernel_file.hpp"
 
@@ -19,9 +16,11 @@ void wholeField(const Node& node, uint32_t& number) { node.number(number); }
 void inputFields(const Node& node, source::Input& input, const Folder& folder) {
   node["kind"].name(input.kind, {"uninitialised", "ramp", "random", "constant", "file", "declared"});
   for (const auto& [key, number] : {std::pair{"low", &input.low}, {"high", &input.high}}) {
-    std::string digits = fmt::to_string(*number);  // As text, since JSON has no infinity.
+    std::string digits = source::numberText(*number);  // As text, since JSON has no infinity.
     node[key].text(digits);
-    node[key].require(std::from_chars(digits.data(), digits.data() + digits.size(), *number).ec == std::errc());
+    const auto read = source::parseNumber(digits);
+    node[key].require(read.has_value());
+    *number = read.value_or(0);
   }
   node["seed"].number(input.seed);
   node["period"].number(input.period, 0, UINT32_MAX);

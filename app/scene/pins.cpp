@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "source/numbers.hpp"
+#include "source/scope.hpp"
 
 namespace gridlens::scene {
 namespace {
@@ -36,8 +37,12 @@ source::Settings pinned(source::Settings settings, const Pins& pins, const sourc
   }
   const source::Settings before = settings;
   if (now.block != pins.block) settings.block = pins.block;
-  forEachChanged(pins.values, now.values,
-                 [&](const std::string& name, double value) { settings.values[name] = source::numberText(value); });
+  forEachChanged(pins.values, now.values, [&](const std::string& name, double value) {
+    // A scene may hold a size that was guessed for a bool in a struct.
+    const source::Parameter& parameter = *source::named(setup.parameters, name);
+    const bool isSwitch = parameter.isInteger && parameter.low == 0 && parameter.high == 1;
+    settings.values[name] = source::numberText(isSwitch ? std::min(value, 1.0) : value);
+  });
   forEachChanged(pins.inputs, now.inputs,
                  [&](const std::string& name, const source::Input& input) { settings.inputs[name] = input; });
   if (settings != before) return settings;  // The rest follows from these.

@@ -95,9 +95,8 @@ Bytes Assembly::arguments(const std::vector<Buffer>& buffers) {
   };
   for (const Signature::Scalar& scalar : plan_.signature.scalars) {
     const Number number = scope_.valueOf(scalar.name).number;
-    if (!fits(number, scalar.type) || (scalar.isBool && number > 1))
-      fail("{} is {}, which cannot hold {}", scalar.name, scalar.isBool ? "bool" : scalarType(scalar.type).name,
-           numberText(number));
+    if (!scalar.holds(number))
+      fail("{} is {}, which cannot hold {}", scalar.name, scalar.typeName(), numberText(number));
     put(number, scalar.type, scalar.offset);
   }
   for (size_t i = 0; i < buffers.size(); ++i)

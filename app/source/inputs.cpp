@@ -28,7 +28,8 @@ uint64_t mixed(uint64_t x) {
 
 std::string describe(const ptx::DataType& type) {
   std::string text = std::to_string(type.bytes);
-  for (const ptx::Part& part : type.parts) text += fmt::format(" {}@{}", nameOf(part.type), part.offset);
+  for (const ptx::Part& part : type.parts)
+    text += fmt::format(" {}@{}", part.isBool ? "bool" : nameOf(part.type), part.offset);
   return text;
 }
 
@@ -47,10 +48,14 @@ void spread(Bytes& bytes, uint32_t offset, uint32_t stride, auto bitsAt) {
 
 // Gives one part of each element the value `low + step(element)`, where steps are below `steps`.
 void fillPart(Bytes& bytes, const ptx::Part& part, uint32_t stride, Number low, uint64_t steps, auto step) {
+  // A bool takes the lowest bit, which makes true and false about as common.
+  const auto bitsOfStep = [low, type = part.type, mask = part.isBool ? 1 : UINT64_MAX](uint64_t index) {
+    return bitsOf(low + index, type) & mask;
+  };
   std::vector<uint64_t> table(steps <= kMaxTable ? steps : 0);
-  for (size_t i = 0; i < table.size(); ++i) table[i] = bitsOf(low + i, part.type);
-  const auto bitsAt = [=, type = part.type, known = std::span(table)](uint64_t element) {
-    return known.empty() ? bitsOf(low + step(element), type) : known[step(element)];
+  for (size_t i = 0; i < table.size(); ++i) table[i] = bitsOfStep(i);
+  const auto bitsAt = [=, known = std::span(table)](uint64_t element) {
+    return known.empty() ? bitsOfStep(step(element)) : known[step(element)];
   };
   switch (bytesOf(part.type)) {
     case 1: return spread<1>(bytes, part.offset, stride, bitsAt);
@@ -79,14 +84,15 @@ Bytes generated(const Buffer& buffer, const Input& input) {
                [period](uint64_t element) { return element < period ? element : element % period; });
       continue;
     }
-    const Number high = input.kind == Kind::Random ? input.high : input.low;
-    requireFit(input.low, part, buffer);
+    const bool isRandom = input.kind == Kind::Random;
+    const Number low = isRandom ? input.low : convertedFor(part, input.low), high = isRandom ? input.high : low;
+    requireFit(low, part, buffer);
     requireFit(high, part, buffer);
-    if (input.kind == Kind::Random && !(high >= input.low && high - input.low <= UINT32_MAX))
-      fail("{} cannot be random from {} to {}", buffer.name, input.low, input.high);
-    const uint64_t steps = input.kind == Kind::Random ? static_cast<uint64_t>(high - input.low) + 1 : 1;
+    if (isRandom && !(high >= low && high - low <= UINT32_MAX))
+      fail("{} cannot be random from {} to {}", buffer.name, numberText(low), numberText(high));
+    const uint64_t steps = isRandom ? static_cast<uint64_t>(high - low) + 1 : 1;
     seed = mixed(seed);
-    fillPart(bytes, part, buffer.type.bytes, input.low, steps,
+    fillPart(bytes, part, buffer.type.bytes, low, steps,
              [seed, steps](uint64_t element) { return (mixed(seed + element) >> 32) * steps >> 32; });
   }
   return bytes;
@@ -104,8 +110,9 @@ Bytes withCells(const Buffer& buffer, const Input& input) {
     for (size_t i = 0; i < parts.size(); ++i) {
       const auto number = parseNumber(pieces[i % pieces.size()]);
       if (!number) fail("{}[{}] is set to \"{}\", which is not a number", buffer.name, element, text);
-      requireFit(*number, parts[i], buffer);
-      store(*number, parts[i].type, &bytes[element * buffer.type.bytes + parts[i].offset]);
+      const Number stored = convertedFor(parts[i], *number);
+      requireFit(stored, parts[i], buffer);
+      store(stored, parts[i].type, &bytes[element * buffer.type.bytes + parts[i].offset]);
     }
   }
   return bytes;

@@ -169,13 +169,13 @@ NpyData readNpy(const std::string& path, const ptx::DataType& type) {
   result.bytes.resize(result.shape.size.count() * type.bytes);
   const Field& first = layout.fields[0];
   if (isVector(type) && first.type == type.parts[0].type && layout.recordBytes == bytesOf(first.type) &&
-      !first.isBigEndian && !layout.isFortran) {
+      !first.isBigEndian && !layout.isFortran && std::ranges::none_of(type.parts, &ptx::Part::isBool)) {
     std::memcpy(result.bytes.data(), layout.data.data(), result.bytes.size());
     return result;
   }
   for (uint64_t element = 0, index = 0; element < result.shape.size.count(); ++element) {
     for (const ptx::Part& part : type.parts) {
-      const Number number = layout.number(index++);
+      const Number number = convertedFor(part, layout.number(index++));
       const Type stored =
           part.type == Type::Bf16 && layout.fields.size() > 1 && !isVector(type) ? Type::U16 : part.type;
       if (!fits(number, stored))

@@ -20,6 +20,9 @@ bool isWhole(Number number);
 // Whether `type` can hold it. Floats may round, but not overflow.
 bool fits(Number number, ptx::Type type);
 
+// What a field gets for a number. As in C, a bool is true for all but 0.
+inline Number convertedFor(const ptx::Part& part, Number number) { return part.isBool ? Number(number != 0) : number; }
+
 // The bits of a number as a `type`. Integers wrap.
 uint64_t bitsOf(Number number, ptx::Type type);
 void store(Number number, ptx::Type type, std::byte* into);

@@ -20,8 +20,8 @@ Input randomInput(std::string_view rest, std::string_view text) {
   if (pieces[0].empty()) return input;
   const auto ends = split(pieces[0], "..");
   if (ends.size() != 2) fail("\"{}\" needs a range, as in \"random 0..9\"", text);
-  input.low = static_cast<double>(wholeIn(ends[0], ptx::Type::S32, text));
-  input.high = static_cast<double>(wholeIn(ends[1], ptx::Type::S32, text));
+  input.low = wholeIn(ends[0], ptx::Type::S32, text);
+  input.high = wholeIn(ends[1], ptx::Type::S32, text);
   if (input.low > input.high) fail("the range in \"{}\" is empty", text);
   return input;
 }
@@ -45,8 +45,7 @@ Input parseInput(std::string_view text) {
   text = trimmed(text);
   if (lowered(text).ends_with(".npy")) return {.kind = Input::Kind::File, .path = std::string(text)};
   if (text == "uninitialised" || text == "uninitialized") return {};
-  if (const auto number = parseNumber(text))
-    return {.kind = Input::Kind::Constant, .low = static_cast<double>(*number)};
+  if (const auto number = parseNumber(text)) return {.kind = Input::Kind::Constant, .low = *number};
   if (text == "random" || text.starts_with("random ")) return randomInput(text.substr(6), text);
   const auto pieces = split(text, "%");
   if (pieces[0] != "ramp" || pieces.size() > 2)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/launch.hpp"
+#include "source/numbers.hpp"
 
 namespace gridlens::source {
 
@@ -16,8 +17,8 @@ struct Input {
   enum class Kind : uint8_t { Uninitialised, Ramp, Random, Constant, File, Declared };
 
   Kind kind = Kind::Uninitialised;
-  double low = 0;  // Random: whole numbers from `low` to `high`. Constant: the value.
-  double high = 9;
+  Number low = 0;  // Random: whole numbers from `low` to `high`. Constant: the value.
+  Number high = 9;
   uint64_t seed = 0;
   uint64_t period = 0;  // Ramp: it starts again at 0 after so many; 0 for never.
   std::string path;     // File: a .npy file, which gives the buffer its shape too.

@@ -46,8 +46,7 @@ Signature signatureOf(const ptx::Kernel& kernel) {
       if (part.pointee)
         signature.arrays.push_back(pointedTo(std::move(name), part, parameter.offset + part.offset));
       else
-        signature.scalars.push_back(
-            {std::move(name), part.type, parameter.offset + part.offset, parameter.type.name == "bool"});
+        signature.scalars.push_back({std::move(name), part.type, parameter.offset + part.offset, part.isBool});
     }
   }
   for (const ptx::Variable& variable : kernel.variables)

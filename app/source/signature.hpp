@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ptx/kernel.hpp"
+#include "source/numbers.hpp"
 
 namespace gridlens::source {
 
@@ -14,6 +15,9 @@ struct Signature {
     ptx::Type type = ptx::Type::None;
     uint32_t offset = 0;  // In Launch::arguments.
     bool isBool = false;
+
+    bool holds(Number number) const { return fits(number, type) && (!isBool || number <= 1); }
+    std::string typeName() const { return isBool ? "bool" : scalarType(type).name; }
   };
   // A pointer among the arguments, or a __device__ or __constant__ variable.
   struct Array {

@@ -100,6 +100,18 @@ TEST_F(Scenes, KeepEverySettingAndBothSides) {
   EXPECT_TRUE(read == scene);
 }
 
+TEST_F(Scenes, KeepEveryDigitOfAConstant) {
+  const std::string file = save("k.cu", "__global__ void k(long long* a) { a[threadIdx.x] += 1; }");
+  const std::string sent = render({file, "--input", "a=-1234567890123456789"}, "a.gridlens");
+  EXPECT_EQ(valuesOf<int64_t>(check({sent}), "a").at(0), -1234567890123456788);
+}
+
+TEST_F(Scenes, OpenWithASizeInABoolField) {
+  const std::string file = save("k.cu", "struct O { bool width; };\n__global__ void k(int* a, O o) { *a = o.width; }");
+  const std::string sent = edited(render({file}, "a.gridlens"), R"("o.width":1.0)", R"("o.width":64.0)");
+  EXPECT_EQ(valuesOf<int>(check({sent}), "a").at(0), 1);
+}
+
 TEST_F(Scenes, KeepTheirLaunchWhereAReleaseGuessesOtherwise) {
   const std::string sent =
       render({save("k.cu", "__global__ void k(int* out) { out[threadIdx.x] = 1; }")}, "a.gridlens");

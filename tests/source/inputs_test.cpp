@@ -13,7 +13,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 Launch withInput(const std::string& type, const source::Input& input, const std::string& shape = "4") {
-  return launchOf("struct Mixed { char a; double b; };\n__global__ void k(" + type + "* a) { a[1] = a[0]; }",
+  return launchOf("struct Mixed { char a; double b; };\nstruct Tagged { bool on; char tag; };\n__global__ void k(" +
+                      type + "* a) { a[1] = a[0]; }",
                   {.shapes = {{"a", source::parseShape(shape)}}, .inputs = {{"a", input}}});
 }
 
@@ -46,6 +47,29 @@ TEST(Inputs, FillEveryElementType) {
   EXPECT_THAT(contentsAs<double>(withInput("double", source::parseInput("-1.5")), "a"), testing::Each(-1.5));
   EXPECT_THAT(contentsAs<short>(withInput("short2", source::parseInput("ramp"), "2"), "a"), ElementsAre(0, 0, 1, 1));
   EXPECT_THAT(errorOf([] { withInput("char", source::parseInput("300")); }), HasSubstr("300 does not fit in a"));
+}
+
+TEST(Inputs, ABoolIsOnlyEverZeroOrOne) {
+  const auto bytes = [](const char* type, const source::Input& input, const char* shape = "4") {
+    return contentsAs<uint8_t>(withInput(type, input, shape), "a");
+  };
+  const std::vector<uint8_t> drawn = bytes("bool", source::parseInput("random"), "64");
+  EXPECT_THAT(std::set(drawn.begin(), drawn.end()), ElementsAre(0, 1));
+  EXPECT_THAT(bytes("Tagged", source::parseInput("ramp")), ElementsAre(0, 0, 1, 1, 0, 2, 1, 3));
+  EXPECT_THAT(bytes("Tagged", source::parseInput("2"), "2"), ElementsAre(1, 2, 1, 2));
+  EXPECT_THAT(bytes("bool", {.cells = {{1, "256"}}}), ElementsAre(0, 1, 0, 0));
+  const Folder folder;
+  const std::string mask = npyOf<uint8_t>("'descr': '|u1', 'fortran_order': False, 'shape': (4,)", {0, 255, 2, 1});
+  EXPECT_THAT(bytes("bool", source::parseInput(folder.write("mask.npy", mask))), ElementsAre(0, 1, 1, 1));
+  const char* kernel = "struct O { bool width; };\n__global__ void k(int* a, O o) { *a = o.width; }";
+  EXPECT_EQ(launchOf(kernel).arguments.at(8), std::byte{1});
+  EXPECT_THAT(errorOf([&] { launchOf(kernel, {.values = {{"o.width", "2"}}}); }), HasSubstr("o.width is bool"));
+}
+
+TEST(Inputs, AConstantKeepsAllItsDigits) {
+  for (const uint64_t value : {uint64_t{1234567890123456789}, UINT64_MAX})
+    EXPECT_THAT(contentsAs<uint64_t>(withInput("unsigned long long", source::parseInput(std::to_string(value))), "a"),
+                testing::Each(value));
 }
 
 TEST(Inputs, RandomNumbersStayInRangeAndFollowTheirSeed) {

@@ -95,7 +95,7 @@ class BufferEditor {
   template <class T>
   void number(const char* name, T& value) {
     const auto entry =
-        widgets_.field({.name = name, .prefix = name, .value = fmt::format("{}", value), .width = context_.px(120)});
+        widgets_.field({.name = name, .prefix = name, .value = source::numberText(value), .width = context_.px(120)});
     if (std::is_signed_v<T> || entry.steps > 0 || value >= static_cast<T>(-entry.steps)) value += entry.steps;
     if (entry.typed) context_.workspace.attempt([&] { value = parseNumber<T>(name, *entry.typed); });
   }
