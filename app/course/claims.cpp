@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <ranges>
 
 #include "course/measures.hpp"
 #include "source/formula.hpp"
@@ -15,7 +16,7 @@
 namespace gridlens::course {
 namespace {
 
-constexpr double kTolerance = 1e-6;  // A float is not quite the decimal that is written for it.
+using source::Number;
 
 const Measure& measureNamed(std::string_view name) {
   std::vector<std::string> names;
@@ -49,19 +50,23 @@ Claim parseClaim(source::Tokens tokens, int line) {
   return claim;
 }
 
-double valueOf(const std::string& formula, const source::Setup& setup) {
+Number valueOf(const std::string& formula, const source::Setup& setup) {
   const auto lookup = [&](const std::string& name) {
     const source::Parameter* parameter = source::named(setup.parameters, name);
     if (parameter == nullptr) fail("there is no parameter {}", name);
     return source::Value{parameter->value, parameter->isInteger};
   };
-  return static_cast<double>(source::evaluate(formula, lookup).number);
+  return source::evaluate(formula, lookup).number;
 }
 
-bool holds(double found, std::string_view relation, double wanted) {
+bool holds(Number found, std::string_view relation, Number wanted, double tolerance) {
   const bool equal =
-      found == wanted || (found != std::trunc(found) && std::abs(found - wanted) <= kTolerance * std::abs(wanted));
+      found == wanted || (found != std::trunc(found) && std::abs(found - wanted) <= tolerance * std::abs(wanted));
   return equal ? relation.ends_with('=') : relation.starts_with(found < wanted ? '<' : '>') && !std::isnan(found);
+}
+
+std::string textOf(const std::vector<Number>& numbers) {
+  return fmt::format("{}", fmt::join(numbers | std::views::transform(source::numberText), ", "));
 }
 
 }  // namespace
@@ -81,17 +86,16 @@ std::vector<Claim> parseClaims(std::string_view text, int line) {
 std::optional<std::string> refutation(const Claim& claim, Outcome& outcome) {
   const Reading reading = measureNamed(claim.measure).take(outcome, claim.arguments);
   if (claim.wanted.size() > reading.numbers.size()) fail("this claim gives {} too many numbers", claim.measure);
-  std::vector<double> wanted(reading.numbers.size(), reading.omitted);
+  std::vector<Number> wanted(reading.numbers.size(), reading.omitted);
   bool all = true;
   for (size_t i = 0; i < wanted.size(); ++i) {
     if (i < claim.wanted.size()) wanted[i] = valueOf(claim.wanted[i], *outcome.run().setup);
-    all = all && holds(reading.numbers[i], claim.relation, wanted[i]);
+    all = all && holds(reading.numbers[i], claim.relation, wanted[i], reading.tolerance);
   }
   if (all) return std::nullopt;
   return fmt::format("{}{} is {}, not {}{}", claim.measure,
                      claim.arguments.empty() ? "" : fmt::format("({})", fmt::join(claim.arguments, ", ")),
-                     fmt::join(reading.numbers, ", "), claim.relation == "=" ? "" : claim.relation + " ",
-                     fmt::join(wanted, ", "));
+                     textOf(reading.numbers), claim.relation == "=" ? "" : claim.relation + " ", textOf(wanted));
 }
 
 }  // namespace gridlens::course

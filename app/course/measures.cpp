@@ -12,11 +12,11 @@
 namespace gridlens::course {
 namespace {
 
-Reading one(auto number) { return {{static_cast<double>(number)}}; }
+using source::Number;
 
-Reading three(Dim3 value, double omitted) {
-  return {{static_cast<double>(value.x), static_cast<double>(value.y), static_cast<double>(value.z)}, omitted};
-}
+Reading one(auto number) { return {{static_cast<Number>(number)}}; }
+
+Reading three(Dim3 value, double omitted) { return {{Number(value.x), Number(value.y), Number(value.z)}, omitted}; }
 
 const ArrayTrace& arrayOf(const Outcome& outcome, std::string_view name) {
   return outcome.trace().arrays[arrayNamed(outcome.trace(), name)];
@@ -53,39 +53,43 @@ Reading idle(Outcome& outcome, const Arguments&) {
                                    [](uint8_t bits) { return (bits & (kThreadWrote | kThreadWroteOutside)) == 0; }));
 }
 
-double numberIn(const ArrayInfo& array, const std::byte* element) {
+Reading numberIn(const ArrayInfo& array, const std::byte* element) {
   if (array.type.parts.size() != 1) fail("an element of {} is not one number", array.name);
-  return numberAt(array.type.parts[0].type, element);
+  const ptx::Type type = array.type.parts[0].type;
+  Reading reading = one(exactNumberAt(type, element));
+  if (bytesOf(type) == 2) reading.tolerance = type == ptx::Type::Bf16 ? 0x1p-8 : 0x1p-11;
+  return reading;
 }
 
-double numberOf(const ArrayTrace& array, int64_t element) {
+Reading numberOf(const ArrayTrace& array, int64_t element) {
   return numberIn(array, &array.values->host()[element * array.type.bytes]);
 }
 
 Reading value(Outcome& outcome, const Arguments& arguments) {
   const render::Cell cell = cellNamed(outcome.trace(), arguments[0]);
-  return one(numberOf(outcome.trace().arrays[cell.array], cell.element));
+  return numberOf(outcome.trace().arrays[cell.array], cell.element);
 }
 
 Reading expected(Outcome& outcome, const Arguments& arguments) {
   const render::Cell cell = cellNamed(outcome.trace(), arguments[0]);
-  return one(numberOf(outcome.expected(cell.array), cell.element));
+  return numberOf(outcome.expected(cell.array), cell.element);
 }
 
-double playedNumber(Outcome& outcome, ReplayCell cell) {
+Reading playedNumber(Outcome& outcome, ReplayCell cell) {
   const Replay& replay = outcome.replay();
   return numberIn(replay.arrays[cell.array], replay.globalValue(cell, replay.timeline.end()).data());
 }
 
 Reading played(Outcome& outcome, const Arguments& arguments) {
   const render::Cell cell = cellNamed(outcome.trace(), arguments[0]);
-  return one(playedNumber(outcome, {cell.array, static_cast<uint32_t>(cell.element)}));
+  return playedNumber(outcome, {cell.array, static_cast<uint32_t>(cell.element)});
 }
 
 Reading misplayed(Outcome& outcome, const Arguments& arguments) {
   const int array = arrayNamed(outcome.trace(), arguments[0]);
   return one(std::ranges::count_if(outcome.replay().written[array], [&](const Touch& touch) {
-    return playedNumber(outcome, {array, touch.element}) != numberOf(outcome.expected(array), touch.element);
+    return playedNumber(outcome, {array, touch.element}).numbers !=
+           numberOf(outcome.expected(array), touch.element).numbers;
   }));
 }
 

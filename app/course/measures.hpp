@@ -8,8 +8,9 @@ namespace gridlens::course {
 
 // One number, or x, y and z.
 struct Reading {
-  std::vector<double> numbers;
-  double omitted = 0;  // What a y or z stands for that a claim leaves out.
+  std::vector<source::Number> numbers;
+  double omitted = 0;       // What a y or z stands for that a claim leaves out.
+  double tolerance = 1e-6;  // A float is not quite the decimal that is written for it.
 };
 
 using Arguments = std::vector<std::string>;

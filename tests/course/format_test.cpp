@@ -77,6 +77,24 @@ TEST(LessonFormat, FalseClaimsAreRefutedWithTheTrueValue) {
   EXPECT_THAT(problemsOf("step A\nsay A\nset m = 3"), ElementsAre(HasSubstr("14: error: twice has no parameter")));
 }
 
+TEST(LessonFormat, ClaimsAreAsExactAsTheCellsType) {
+  const auto lesson = source::lessonFromText(R"(#include <cuda_fp16.h>
+__global__ void k(long long* big, half* small) {
+  big[threadIdx.x] = (1LL << 60) + 1;
+  small[threadIdx.x] = 0.1f;
+}
+/* lesson
+say   Hello.
+claim value(big[0]) = 1152921504606846977; value(small[0]) = 0.1
+claim value(big[0]) = 1152921504606846976
+claim value(small[0]) = 0.1002
+*/)",
+                                             "mine.cu");
+  EXPECT_THAT(course::verify(coursePipeline(), course::parseLesson(lesson)).problems,
+              ElementsAre(testing::Field(&source::Diagnostic::message, HasSubstr("977, not 1152921504606846976")),
+                          testing::Field(&source::Diagnostic::message, HasSubstr("not 0.1002"))));
+}
+
 TEST(LessonFormat, AChallengeMustStartWrongAndEndRight) {
   EXPECT_THAT(problemsOf("mend launch A\nsay A\ngrid 3\nhint B\nsolution C"),
               ElementsAre(HasSubstr("solved as it starts")));
