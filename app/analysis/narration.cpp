@@ -121,20 +121,21 @@ class Narrator {
     const std::vector<Deed> all = deeds_;
     std::erase_if(deeds_, [&](const Deed& read) {
       return read.doing == Doing::Read && std::ranges::any_of(all, [&](const Deed& other) {
-               return (other.doing == Doing::Copy || (other.doing == Doing::Compute && resultName(other).empty())) &&
+               return (other.doing == Doing::Copy ||
+                       (other.doing == Doing::Compute && writeOfVariable(other) == nullptr)) &&
                       std::ranges::count(other.from, read.array) != 0;
              });
     });
   }
 
-  // The variable that it writes to global memory; empty if there is none.
-  std::string resultName(const Deed& deed) const {
+  // Its write to global memory, if the value comes from a variable.
+  const GlobalWrite* writeOfVariable(const Deed& deed) const {
     for (const GlobalWrite& write :
          std::span(replay_.writes).subspan(replay_.writesBefore(deed.example->step).size())) {
       if (write.step != deed.example->step) break;
-      if (write.site == deed.example->site && write.variable >= 0) return kernel_.values[write.variable].name;
+      if (write.site == deed.example->site && write.variable >= 0) return &write;
     }
-    return {};
+    return nullptr;
   }
 
   std::string amount(const Deed& deed, std::string_view noun) const {
@@ -167,9 +168,14 @@ class Narrator {
       case Doing::Update: return both("atomically updates", "atomically update", amount(deed, "element"));
       case Doing::Compute: break;
     }
-    if (const std::string result = resultName(deed); !result.empty())
-      return {fmt::format("writes its {} to {}", result, name(deed.array)),
-              fmt::format("write their {} to {}", result, name(deed.array))};
+    if (const GlobalWrite* write = writeOfVariable(deed)) {
+      const std::string& result = kernel_.values[write->variable].name;
+      if (write->isVariable)
+        return {fmt::format("writes its {} to {}", result, name(deed.array)),
+                fmt::format("write their {} to {}", result, name(deed.array))};
+      return {fmt::format("works out {} from its {}", amount(deed, "element"), result),
+              fmt::format("work out {} from their {}", amount(deed, "element"), result)};
+    }
     if (deed.from.empty()) return both("works out", "work out", amount(deed, "element"));
     const std::string from = namesOf(deed.from, [&](int array) { return name(array); });
     return both(

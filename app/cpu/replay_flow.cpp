@@ -70,7 +70,10 @@ int DataFlow::compute(const Op& op, Carry carry, uint32_t lanes, const Registers
   result.lanes.resize(32);
   forEachLane(lanes, [&](uint32_t lane) {
     Lineage lineage = count != 0 ? carried[0][lane] : kNone;
-    if (carry != Carry::Copy) lineage.copyOf = lineage.origin = {};
+    if (carry != Carry::Copy) {
+      lineage.copyOf = lineage.origin = {};
+      lineage.isVariable = false;
+    }
     for (int i = 1; i < count; ++i) join(lineage, carried[i][lane]);
     result.lanes[lane] = lineage;
   });
@@ -84,7 +87,11 @@ void DataFlow::mix(const Op& op, uint32_t lanes) {
 
 void DataFlow::name(Slot slot, uint32_t lanes, int variable) {
   if (!carries(slot)) return;
-  forEachLane(lanes, [&](uint32_t lane) { slots_[slot.index].lanes[lane].variable = static_cast<int16_t>(variable); });
+  forEachLane(lanes, [&](uint32_t lane) {
+    Lineage& lineage = slots_[slot.index].lanes[lane];
+    lineage.variable = static_cast<int16_t>(variable);
+    lineage.isVariable = true;
+  });
 }
 
 void DataFlow::load(Slot result, uint32_t lane, ReplayCell cell, ReplayCell origin) {

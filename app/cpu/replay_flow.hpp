@@ -7,11 +7,12 @@ namespace gridlens::cpu {
 
 // Where one thread's value came from.
 struct Lineage {
-  ReplayCell copyOf;      // Set while it is just what a load gave.
-  ReplayCell origin;      // …and the global cell behind that.
-  uint32_t newest = 0;    // The thread's loads are numbered from 1.
-  uint32_t loads = 0;     // Bit i: load number `newest` - i went into it.
-  int16_t variable = -1;  // The last named variable that it passed through.
+  ReplayCell copyOf;        // Set while it is just what a load gave.
+  ReplayCell origin;        // …and the global cell behind that.
+  uint32_t newest = 0;      // The thread's loads are numbered from 1.
+  uint32_t loads = 0;       // Bit i: load number `newest` - i went into it.
+  int16_t variable = -1;    // The last named variable that it passed through.
+  bool isVariable = false;  // Nothing was done to it since.
 };
 
 // Follows the values of one warp from its loads to its stores.

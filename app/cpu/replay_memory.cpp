@@ -168,7 +168,7 @@ void ReplayMemory::report(const Turn& turn, bool isShared) {
   if (turn.form.partOffset() == 0) ++counterOf(block_.counts, access.op, isShared);
   if (audience_.writes != nullptr && access.op != AccessOp::Load && !isShared && !access.refused) {
     const Lineage& lineage = flow.lineageOf(stored, turn.lane);
-    audience_.writes->push_back({access.cell(), access.step, access.site, access.thread,
+    audience_.writes->push_back({access.cell(), access.step, access.site, access.thread, lineage.isVariable,
                                  lineage.copyOf ? int16_t{-1} : lineage.variable, turn.offset(), access.value});
   }
   if (ReplayEvents* events = audience_.events) {

@@ -31,7 +31,8 @@ struct GlobalWrite {
   ReplayCell cell;
   uint32_t step = 0;
   int32_t site = 0;
-  uint16_t thread = 0;
+  uint16_t thread : 15 = 0;
+  bool isVariable : 1 = false;  // The value is `variable` itself, not something worked out from it.
   int16_t variable = -1;  // Of Kernel::values: the one in which the value grew, such as a sum. -1 if there is none.
   uint32_t offset = 0;    // In bytes from the array's start.
   uint64_t value = 0;

@@ -80,6 +80,15 @@ TEST(Tiles, TheStoryIsTheSameHoweverTheParametersAreLaidOut) {
   EXPECT_THAT(story("\n", "\n"), testing::IsSupersetOf({onOneLine.front().c_str(), "Each thread works out a and b."}));
 }
 
+TEST(Tiles, AVariableIsOnlySaidToBeWrittenIfItIs) {
+  const auto ending = [](const std::string& stored) {
+    const std::string start = "__global__ void k(const float* in, float* out, int n) {\n  float sum = in[0] + 2;\n";
+    return storyOf(*replayOf(launchOf(start + "  out[threadIdx.x] = " + stored + ";\n}")), Grain::Line).back();
+  };
+  EXPECT_EQ(ending("sum"), "Each thread writes its sum to out.");
+  EXPECT_EQ(ending("sum / n"), "Each thread works out one element of out from its sum.");
+}
+
 TEST(Tiles, TheLastTileIsStaleUntilItIsOverwritten) {
   const auto replay = replayOf(lessonLaunch("matmul-tiled", product(4, 6, 6, 6)));
   EXPECT_THAT(labelsOf(*replay), ElementsAre("load", "multiply", "load", "multiply", "store"));
