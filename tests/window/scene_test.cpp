@@ -174,6 +174,24 @@ TEST(Reopening, TwoWindowsKeepEachOthersEdits) {
                                                           testing::Field(&ui::Draft::text, "changed")));
 }
 
+TEST(Reopening, AnIdleWindowWritesItsDraftAgainIfThatIsDiscarded) {
+  const Folder folder;
+  const ui::Drafts drafts(folder / "state/gridlens/drafts");
+  const Window window({folder.write("mine.cu", kOwnKernel)}, {{"XDG_STATE_HOME", folder / "state"}});
+  window.settle();
+  window.click("code");
+  window.press("ctrl+End");
+  window.type("// edit");
+  window.press("Escape");
+  const auto isKept = [&] { return !drafts.all().empty() && drafts.all()[0].text.ends_with("edit"); };
+  waitUntil(isKept, [] { return "a draft"; });
+  window.settle();
+  window.awaitRest();
+  drafts.discard(drafts.all().at(0).id);
+  waitUntil(isKept, [] { return "the draft again"; });
+  EXPECT_EQ(drafts.all().size(), 1U);
+}
+
 TEST(Reopening, PassesOverADraftWhoseStartDidNotFinish) {
   const Folder folder;
   const ui::Drafts drafts(folder.path());

@@ -31,10 +31,10 @@ class Drafts {
   void makeFolder() const;        // Throws Error.
 
   const std::string& folder() const { return folder_; }
+  std::string pathOf(const std::string& id) const { return folder_ + "/" + id + ".cu"; }
 
  private:
   std::vector<Draft> read() const;
-  std::string pathOf(const std::string& id) const { return folder_ + "/" + id + ".cu"; }
 
   std::string folder_;
 };

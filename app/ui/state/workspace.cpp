@@ -40,6 +40,7 @@ Workspace::Workspace(Document first, pipeline::EngineChoice engine, Drafts draft
     : document(std::move(first)),
       drafts_(std::move(drafts)),
       watch_(wake),
+      draftWatch_(wake),
       runner_(engine, wake),
       program_(std::make_unique<ProgramRunner>(engine, wake)) {
   welcome();
@@ -143,6 +144,7 @@ void Workspace::watchFiles() {
   if (results().problem)
     for (const source::Diagnostic& diagnostic : results().problem->diagnostics) paths.push_back(diagnostic.file);
   watch_.watch(paths);
+  draftWatch_.watch(draft_.unsaved ? std::vector{drafts_.pathOf(draft_.id)} : std::vector<std::string>{});
 }
 
 void Workspace::open(Document next) {

@@ -89,6 +89,7 @@ class Workspace {
   Work noticed_;  // What the notice was about.
   Clock::time_point typed_, drafted_;
   FileWatch watch_;
+  FileWatch draftWatch_;  // Wakes an idle window whose draft another one has taken or discarded.
   Runner runner_;
   std::unique_ptr<ProgramRunner> program_;
   std::shared_ptr<const Launch> captured_;  // The program's launch that the view is of.
