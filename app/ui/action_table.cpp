@@ -82,14 +82,14 @@ void compareWithFile(Context& c) {
 
 void toggleThreads(Context& c) {
   if (c.comparison.isOpen())
-    c.look.comparedThreads = !c.look.threadsAreShown;
+    c.comparison.arrangement.showsThreads = !c.look.threadsAreShown;
   else
     c.view().showThreads ^= true;
 }
 
 void takeOtherSide(Context& c) {
   Arrangement& sides = c.comparison.arrangement;
-  sides = {sides.left, opposite(sides.edited), false};
+  sides = {sides.left, opposite(sides.edited), false, sides.showsThreads};
 }
 
 void click(Context& c, int way) {

@@ -28,8 +28,7 @@ struct Look {
   float presentedShare = 0.4F;                  // The right pane's in Present: the usual index line fits.
   float sourceShare = 0.5F;                     // Of the right pane's height.
   bool showSource = true, showLesson = true;
-  std::optional<bool> comparedThreads;  // Whether a comparison shows the threads. Unset: if there is room.
-  bool threadsAreShown = true;          // What came of that.
+  bool threadsAreShown = true;  // In a comparison, by choice or because there is room.
   bool forceCopy = false;
   bool presenting = false;
   bool help = false;

@@ -85,6 +85,25 @@ TEST(Compare, ShowsAFixBeforeAndAfter) {
   EXPECT_THAT(svg, testing::Not(testing::HasSubstr(">Grid<")));
 }
 
+TEST(Compare, PairsTheAccessesOfTwoKernelsAndResetsItsThreads) {
+  const Window window({"transpose-tiled", "--engine", "cpu"});
+  window.click("page 3");
+  window.place("left picture");
+  window.settle();
+  window.press("t");
+  window.see("Grid");
+  window.press("ctrl+r");
+  window.seeNo("Grid");
+
+  window.press("m");
+  window.see("32 sectors of out");
+  window.see("4 sectors of out");
+  window.click("line 39: load in");
+  window.seeNo("sectors of out");
+  window.click("line 24: store out");
+  window.seeNo("sectors of in");
+}
+
 TEST(Compare, ABannerLeavesTheSidesAlike) {
   const Folder folder;
   const Window window({folder.write("overrun.cu", kOverrun), "--engine", "cpu"});

@@ -159,8 +159,8 @@ void CompareView::draw(Desk& main, Desk& other, ImRect area) {
   Context& context = edited.context;
   Desk &left = sides.left == Side::Main ? main : other, &right = sides.left == Side::Main ? other : main;
   relabel(main.context, other.context);
-  context.look.threadsAreShown = context.look.comparedThreads.value_or(
-      hasRoomForThreads(main.context, area.GetWidth() / 2) && main.context.view().showThreads);
+  context.look.threadsAreShown = sides.showsThreads.value_or(hasRoomForThreads(main.context, area.GetWidth() / 2) &&
+                                                             main.context.view().showThreads);
   cutTop(area, drawBannersOfBoth(left.context, right.context, area));
   const float cards = edited.findings.height(context, area.GetHeight() * 0.7F);
   const ImRect findings = cutBottom(area, cards);

@@ -26,6 +26,20 @@ bool areOfOneKernel(const Document& one, const Document& other) {
   return folderOf(ours) == folderOf(theirs) && fileName(ours) == fileName(theirs);
 }
 
+// The same kind of access to the array of the same name. Of several, the one on the nearest line.
+std::optional<AccessKey> counterpartOf(const AccessKey& ours, const Subject& from, const Subject& to) {
+  const ReplayPtr ourReplay = from.player.replay(), theirReplay = to.player.replay();
+  const auto* all = to.inspector.accesses();
+  if (!ourReplay || !theirReplay || all == nullptr) return std::nullopt;
+  std::optional<AccessKey> nearest;
+  for (const analysis::AccessSummary& summary : *all) {
+    const AccessKey key = keyOf(summary.worst);
+    if (key.op != ours.op || theirReplay->arrays[key.array].name != ourReplay->arrays[ours.array].name) continue;
+    if (!nearest || std::abs(key.line - ours.line) < std::abs(nearest->line - ours.line)) nearest = key;
+  }
+  return nearest;
+}
+
 }  // namespace
 
 Comparison::Comparison(Subject& main, pipeline::EngineChoice engine, Drafts drafts, std::function<void()> wake)
@@ -162,18 +176,25 @@ void Comparison::linkViews() {
   }
 }
 
-// The access that was chosen on either side, or else the most wasteful of both.
+// The access that was last chosen on either side, or else the most wasteful of both.
 void Comparison::linkAccesses() {
-  std::optional<AccessKey> shared;
+  for (const Side side : kSides) {
+    const std::optional<AccessKey> access = subject(side).inspector.access;
+    if (std::exchange(chosen_[indexOf(side)], access) != access && access)
+      subject(opposite(side)).inspector.access.reset();
+  }
   double most = 0;
   for (const Side side : kSides)
     if (const auto* all = subject(side).inspector.accesses())
       for (const analysis::AccessSummary& summary : *all) {
-        const bool isChosen = subject(side).inspector.access == keyOf(summary.worst);
+        const AccessKey key = keyOf(summary.worst);
+        const bool isChosen = subject(side).inspector.access == key;
         const double waste = isChosen ? HUGE_VAL : summary.worst.cost / std::max<double>(summary.worst.least, 1);
-        if (waste > most) std::tie(most, shared) = std::pair(waste, keyOf(summary.worst));
+        if (waste <= most) continue;
+        most = waste;
+        subject(side).inspector.suggested = key;
+        subject(opposite(side)).inspector.suggested = counterpartOf(key, subject(side), subject(opposite(side)));
       }
-  for (const Side side : kSides) subject(side).inspector.suggested = shared;
 }
 
 void Comparison::keepCamerasApart(Side side, const render::View& beforeDrawing) {

@@ -13,8 +13,9 @@ constexpr Side opposite(Side side) { return side == Side::Main ? Side::Other : S
 
 struct Arrangement {
   Side left = Side::Main;
-  Side edited = Side::Main;  // The controls, the source and the timeline are this side's.
-  bool together = false;     // A change of its launch is made on the other side too.
+  Side edited = Side::Main;          // The controls, the source and the timeline are this side's.
+  bool together = false;             // A change of its launch is made on the other side too.
+  std::optional<bool> showsThreads;  // Unset: if there is room.
   bool operator==(const Arrangement&) const = default;
 };
 
@@ -68,6 +69,7 @@ class Comparison {
   uint64_t document_ = 0;        // The main side's Workspace::documentsOpened.
   render::View views_[2];        // By Side, as they were last linked.
   source::Settings settings_[2];
+  std::optional<AccessKey> chosen_[2];
 };
 
 }  // namespace gridlens::ui

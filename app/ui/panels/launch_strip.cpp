@@ -24,7 +24,7 @@ void drawSides(Context& context) {
   ImGui::SameLine();
   for (const auto& [side, label] : {std::pair{sides.left, "left"}, {opposite(sides.left), "right"}}) {
     if (widgets.button(label, !sides.together && sides.edited == side, fmt::format("change {}", label)))
-      sides = {sides.left, side, false};
+      sides = {sides.left, side, false, sides.showsThreads};
     widgets.tip(fmt::format("The controls, the source and undo act on the {} side.    E", label));
     ImGui::SameLine(0, context.px(3));
   }

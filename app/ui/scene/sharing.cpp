@@ -36,13 +36,11 @@ struct Sharing::State {
 scene::Scene Sharing::State::snapshot(Purpose purpose) const {
   scene::Scene scene = snapshotOf(context.comparison, purpose);
   scene.first.attempt = context.guide.attempt();
-  if (scene.second) scene.comparedThreads = context.look.comparedThreads;
   return scene;
 }
 
 void Sharing::State::show(const scene::Scene& scene) {
   arrival.emplace(context.comparison, scene);
-  if (scene.second) context.look.comparedThreads = scene.comparedThreads;
   context.guide.resume(context, scene.first.attempt, scene.first.selection.thread);
 }
 

@@ -111,6 +111,7 @@ scene::Scene snapshotOf(const Comparison& comparison, Purpose purpose) {
   scene.secondIsLeft = comparison.arrangement.left == Side::Other;
   scene.secondIsEdited = comparison.arrangement.edited == Side::Other;
   scene.together = comparison.arrangement.together;
+  scene.comparedThreads = comparison.arrangement.showsThreads;
   return scene;
 }
 
@@ -134,8 +135,8 @@ Arrival::Arrival(Comparison& comparison, scene::Scene scene) : comparison_(compa
   std::string loss;
   main.open(documentOf(scene_.first, loss));
   if (scene_.second)
-    comparison.open(documentOf(*scene_.second, loss),
-                    {sideIf(scene_.secondIsLeft), sideIf(scene_.secondIsEdited), scene_.together});
+    comparison.open(documentOf(*scene_.second, loss), {sideIf(scene_.secondIsLeft), sideIf(scene_.secondIsEdited),
+                                                       scene_.together, scene_.comparedThreads});
   if (!loss.empty()) main.tell(loss, true);
   for (const auto& [subject, side] : sides()) {
     subject->workspace.setProgramArguments(side->origin.arguments, side->origin.otherSources);
